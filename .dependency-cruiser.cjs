@@ -10,6 +10,7 @@ const mayImport = {
   analysis: ['judges'],
   store: [],
   guard: ['engines', 'datasets', 'models', 'judges', 'memory', 'analysis'],
+  training: ['engines', 'datasets', 'models', 'judges', 'analysis'],
   formats: ['datasets', 'judges', 'analysis'],
   runs: [
     'engines',
@@ -21,10 +22,12 @@ const mayImport = {
     'analysis',
     'store',
     'guard',
+    'training',
   ],
 };
 
 mayImport.workflows = [...mayImport.runs, 'runs', 'formats'];
+mayImport.viewer = [...mayImport.workflows, 'workflows'];
 
 const layerRules = Object.entries(mayImport).map(([layer, allowed]) => ({
   name: `${layer}-imports-towards-core`,
