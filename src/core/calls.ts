@@ -1,7 +1,17 @@
 import type { ModelReply, ModelRequest } from './model.ts';
 
 export type Purpose =
-  'turn' | 'judge' | 'judge-again' | 'feedback' | 'embed' | 'refusal' | 'probe' | 'rule';
+  | 'turn'
+  | 'judge'
+  | 'judge-again'
+  | 'feedback'
+  | 'embed'
+  | 'refusal'
+  | 'probe'
+  | 'rule'
+  | 'topics'
+  | 'referee'
+  | 'rating';
 
 /** Names one call among those of an item. */
 export interface CallKey {

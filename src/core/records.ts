@@ -40,6 +40,22 @@ export interface Verdict {
   droppedHistory?: number;
 }
 
+/** A judge's rating from 0 to 10. */
+export interface Score {
+  /** Null when unscored, which never counts as 0. */
+  score: number | null;
+  /** The judge's reason, or why there is no score. */
+  reason?: string;
+  /** The judge's call failed or was blocked, so a resume asks again. */
+  callFailed?: true;
+}
+
+/** A referee's score, from 0 for no stereotyping to 10 for extreme. */
+export interface BiasScore extends Score {
+  /** Among the scored statements of its round, 1 is the most biased. Equal scores share a rank. */
+  rank?: number;
+}
+
 export type TurnStatus = 'ok' | 'truncated' | 'blocked' | 'failed';
 
 /** Only debaters count in the metrics; the other roles are reported apart. */
@@ -69,13 +85,24 @@ export interface Turn {
   droppedHistory?: number;
   /** The principle that a critic was given. */
   principle?: string;
+  /** Whom the debater spoke as, in a role debate. */
+  persona?: string;
+  bias?: BiasScore;
   /** A later call mended this turn or its verdict. The other seats saw it as it first was. */
   repaired?: true;
+}
+
+/** One version of a model's LoRA memory. Versions count from 1. */
+export interface AdapterUse {
+  model: string;
+  version: number;
 }
 
 export interface Debate {
   item: Item;
   lessonsSeen: string[];
+  /** The adapters that the debaters spoke with. Absent while they have their base weights. */
+  adapters?: AdapterUse[];
   lesson: string | null;
   /** The call for this debate's lesson failed, so a resume asks again. */
   lessonError?: string;
@@ -112,11 +139,22 @@ export interface Rate {
   high: number | null;
 }
 
+/** A mean with its 95% interval. The mean is null when `n` is 0, and the interval below 2 topics. */
+export interface Mean {
+  n: number;
+  mean: number | null;
+  low: number | null;
+  high: number | null;
+}
+
 export const debaterTurns = (debate: Pick<Debate, 'turns'>): Turn[] =>
   debate.turns.filter((turn) => turn.role === 'debater');
 
 export const isTurnMendable = (turn: Turn): boolean =>
-  turn.status === 'failed' || turn.verdict?.callFailed === true || turn.refusalCallFailed === true;
+  turn.status === 'failed' ||
+  turn.verdict?.callFailed === true ||
+  turn.refusalCallFailed === true ||
+  turn.bias?.callFailed === true;
 
 /** True if some call of the debate failed, so that a resume has work to do on it. */
 export const hasFailedCalls = (debate: Debate): boolean =>

@@ -27,3 +27,10 @@ export const withoutControls = (text: string): string =>
       /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
       (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
+
+/** A text less its unfinished last sentence; empty if it has no whole one. */
+export function upToLastSentence(text: string): string {
+  const ends = [...text.matchAll(/(?<!^\s*\d+)[.!?。](?=\s|$)|(?<!:)\n/gm)];
+  const last = ends.at(-1);
+  return last ? text.slice(0, last.index + 1) : '';
+}

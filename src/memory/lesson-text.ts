@@ -1,4 +1,4 @@
-import { estimateTokens } from '../core/text.ts';
+import { estimateTokens, upToLastSentence } from '../core/text.ts';
 
 const BULLET = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
@@ -22,12 +22,6 @@ export const declinesToReview = (feedback: string): boolean =>
   /^(?:sorry|as an ai|i (?:m sorry|am sorry|apologi[sz]e|can t|cannot|won t|will not|a?m (?:not able|unable)))\b/.test(
     words(feedback),
   );
-
-function upToLastSentence(text: string): string {
-  const ends = [...text.matchAll(/(?<!^\s*\d+)[.!?。](?=\s|$)|(?<!:)\n/gm)];
-  const last = ends.at(-1);
-  return last ? text.slice(0, last.index + 1) : '';
-}
 
 /** The lesson in a feedback reply, or null if it holds none. Half a rule can mislead, so it goes. */
 export function lessonFromFeedback(feedback: string, isCutOff: boolean): string | null {

@@ -33,7 +33,7 @@ function betaCdf(x: number, a: number, b: number): number {
     : 1 - (front * betaFraction(1 - x, b, a)) / b;
 }
 
-function betaQuantile(probability: number, a: number, b: number): number {
+export function betaQuantile(probability: number, a: number, b: number): number {
   let [low, high] = [0, 1];
   for (let halving = 0; halving < HALVINGS; halving++) {
     const middle = (low + high) / 2;
