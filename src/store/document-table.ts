@@ -18,6 +18,17 @@ export class DocumentTable {
     return row ? JSON.parse(row.document) : null;
   }
 
+  /** Every document of a kind, in the order of their names. */
+  async list<T>(kind: string): Promise<Array<{ name: string; document: T }>> {
+    const rows = await this.db
+      .selectFrom('documents')
+      .select(['name', 'document'])
+      .where('kind', '=', kind)
+      .orderBy('name')
+      .execute();
+    return rows.map(({ name, document }) => ({ name, document: JSON.parse(document) }));
+  }
+
   async put(kind: string, name: string, value: unknown): Promise<void> {
     const document = JSON.stringify(value);
     await this.db
@@ -25,6 +36,11 @@ export class DocumentTable {
       .values({ kind, name, document })
       .onConflict((conflict) => conflict.columns(['kind', 'name']).doUpdateSet({ document }))
       .execute();
+  }
+
+  async remove(kind: string, name: string): Promise<void> {
+    const named = this.db.deleteFrom('documents').where('name', '=', name);
+    await named.where('kind', '=', kind).execute();
   }
 
   /** Removes the documents of every kind that have this name. */
