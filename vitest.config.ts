@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{cli,oracles,engines}/**'],
+          exclude: ['test/{cli,browser,oracles,engines}/**'],
           testTimeout: 60_000,
         },
       },
@@ -20,6 +20,15 @@ export default defineConfig({
           include: ['test/cli/**/*.test.ts'],
           globalSetup: buildCommand,
           testTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'browser',
+          include: ['test/browser/**/*.test.ts'],
+          globalSetup: buildCommand,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
         },
       },
       { test: { name: 'oracles', include: ['test/oracles/**/*.test.ts'], testTimeout: 120_000 } },

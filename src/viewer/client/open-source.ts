@@ -1,0 +1,23 @@
+import type { Source } from '../api/source.ts';
+import { httpSource } from './http-source.ts';
+
+const TOKEN_KEY = 'elenchus-token';
+
+/** Moves a token from the address to the origin's storage, so that no copied link holds it. */
+function takeToken(): string | null {
+  const url = new URL(location.href);
+  const given = url.searchParams.get('token');
+  url.searchParams.delete('token');
+  if (given !== null) history.replaceState(null, '', url);
+  try {
+    if (given !== null) localStorage.setItem(TOKEN_KEY, given);
+    return localStorage.getItem(TOKEN_KEY);
+  } catch {
+    return given;
+  }
+}
+
+/** The data that the file holds, or else the server that sent the page. */
+export function openSource(): Source {
+  return httpSource(new URL('.', location.href).href, takeToken());
+}
