@@ -11,6 +11,8 @@ export interface ModelRequest extends Sampling {
   messages: Message[];
   /** A JSON Schema for the reply. A model that cannot enforce it answers in free text. */
   schema?: Record<string, unknown>;
+  /** For a `huggingface:` model: the folder of an adapter to answer with, in place of its own. */
+  adapter?: string;
 }
 
 export interface CallOptions {

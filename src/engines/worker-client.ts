@@ -15,15 +15,24 @@ import {
 export interface WorkerCallOptions {
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
+  onEvent?: (event: unknown) => void;
+  /** The worker waits for what this gives. */
+  onQuestion?: (question: unknown) => unknown;
 }
 
-interface PendingCall extends Pick<WorkerCallOptions, 'onProgress'> {
+interface PendingCall extends WorkerCallOptions {
   resolve(result: unknown): void;
   reject(reason: unknown): void;
 }
 
 /** The worker reads only files that Elenchus has fetched, and its stderr is kept for errors. */
-const WORKER_ENV = { HF_HUB_OFFLINE: '1', HF_HUB_DISABLE_PROGRESS_BARS: '1', TQDM_DISABLE: '1' };
+const WORKER_ENV = {
+  HF_HUB_OFFLINE: '1',
+  HF_DATASETS_OFFLINE: '1',
+  HF_HUB_DISABLE_TELEMETRY: '1',
+  HF_HUB_DISABLE_PROGRESS_BARS: '1',
+  TQDM_DISABLE: '1',
+};
 
 /** One Python worker. It exits when its input closes, so it cannot outlive this process. */
 export class WorkerClient {
@@ -64,18 +73,15 @@ export class WorkerClient {
 
   /** Gives the result, or throws a `WorkerError` or the reason of the aborted signal. */
   async call(operation: string, params: object, options: WorkerCallOptions = {}): Promise<unknown> {
-    const { signal, onProgress } = options;
+    const { signal } = options;
     signal?.throwIfAborted();
     if (this.#failure) throw this.#failure;
     const id = ++this.#lastId;
-    const cancel = (): void => {
-      this.#send({ type: 'cancel', id });
-      this.#pending.get(id)?.reject(signal?.reason);
-    };
+    const cancel = (): void => this.#cancel(id, signal?.reason);
     signal?.addEventListener('abort', cancel);
     try {
       return await new Promise((resolve, reject) => {
-        this.#pending.set(id, { resolve, reject, onProgress });
+        this.#pending.set(id, { ...options, resolve, reject });
         this.#keepNodeAlive(true);
         this.#send({ type: 'request', id, operation, params });
       });
@@ -95,6 +101,12 @@ export class WorkerClient {
     this.#child.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
+  #cancel(id: number, reason: unknown): void {
+    this.#send({ type: 'cancel', id });
+    this.#pending.get(id)?.reject(reason);
+    this.#pending.delete(id);
+  }
+
   #receive(message: FromWorker): void {
     if (message.type === 'ready') {
       if (message.protocol === PROTOCOL_VERSION) return;
@@ -103,10 +115,19 @@ export class WorkerClient {
       this.#fail(new WorkerError('fatal', `The Python worker speaks ${versions}. ${advice}`));
       return;
     }
-    const call = this.#pending.get(message.id);
-    if (message.type === 'progress') call?.onProgress?.(message.message);
-    else if (message.type === 'result') call?.resolve(message.result);
-    else call?.reject(new WorkerError(message.fault, message.message));
+    const { id } = message;
+    const call = this.#pending.get(id);
+    if (!call) return;
+    try {
+      if (message.type === 'progress') call.onProgress?.(message.message);
+      else if (message.type === 'event') call.onEvent?.(message.event);
+      else if (message.type === 'question') {
+        this.#send({ type: 'answer', id, answer: call.onQuestion?.(message.question) ?? null });
+      } else if (message.type === 'result') call.resolve(message.result);
+      else call.reject(new WorkerError(message.fault, message.message));
+    } catch (error) {
+      this.#cancel(id, error);
+    }
   }
 
   /** The first failure ends the worker, and answers every call from then on. */

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 
 /** The same number stands in worker/elenchus_worker/protocol.py. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 export type ToWorker =
   | { type: 'request'; id: number; operation: string; params: object }
+  | { type: 'answer'; id: number; answer: unknown }
   | { type: 'cancel'; id: number };
 
 const id = z.int();
@@ -14,6 +15,8 @@ const fault = z.enum(['context', 'rejected', 'memory', 'fatal']);
 const fromWorker = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready'), protocol: z.int() }),
   z.object({ type: z.literal('progress'), id, message }),
+  z.object({ type: z.literal('event'), id, event: z.unknown() }),
+  z.object({ type: z.literal('question'), id, question: z.unknown() }),
   z.object({ type: z.literal('result'), id, result: z.unknown() }),
   z.object({ type: z.literal('error'), id, fault, message }),
 ]);

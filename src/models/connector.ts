@@ -7,12 +7,12 @@ import { hostedGenerate } from './adapters/hosted.ts';
 import { httpGenerate, resolveTemplate } from './adapters/http.ts';
 import { sdkGenerate } from './adapters/sdk.ts';
 import { type Address, type AddressContext, resolveAddress } from './address.ts';
-import { findAdapter, findWeights } from './huggingface/files.ts';
+import { ensureWeights, findAdapter, findWeights } from './huggingface/files.ts';
 import { WorkerModels } from './huggingface/worker-models.ts';
 import { OnceMap } from './once-map.ts';
 import { providerAddress } from './providers.ts';
 import type { Secrets } from './secrets.ts';
-import type { Target } from './sources.ts';
+import type { HuggingFaceTarget, Target } from './sources.ts';
 import type { Warn } from './warn-once.ts';
 import { Link } from './wire/link.ts';
 import { proxiesFor, Transport } from './wire/transport.ts';
@@ -74,10 +74,7 @@ export class Connector {
         };
       }
       case 'huggingface': {
-        // Before the installation, which a mistyped folder would waste.
-        this.check(target);
-        const worker = await this.#worker.get('worker', () => WorkerModels.start(this.#context));
-        return worker.open(target);
+        return (await this.worker(target)).open(target);
       }
       default: {
         const { link, endpoint } = await this.#connect(target);
@@ -88,6 +85,17 @@ export class Connector {
         return { ...description, endpoint, generate };
       }
     }
+  }
+
+  async worker(target: HuggingFaceTarget): Promise<WorkerModels> {
+    // Before the installation, which a mistyped folder would waste.
+    this.check(target);
+    return this.#worker.get('worker', () => WorkerModels.start(this.#context));
+  }
+
+  async weights(target: HuggingFaceTarget): Promise<{ worker: WorkerModels; folder: string }> {
+    const worker = await this.worker(target);
+    return { worker, folder: await ensureWeights(findWeights(target.spec.name), this.#context) };
   }
 
   async embedder(target: Target): Promise<Embedder> {

@@ -1,12 +1,21 @@
+import { ElenchusError } from '../core/errors.ts';
 import type { Embedder, Model } from '../core/model.ts';
 import type { SetupContext } from '../core/notices.ts';
 import { Connector } from './connector.ts';
 import type { ModelDefinition } from './definitions.ts';
+import type { WorkerModels } from './huggingface/worker-models.ts';
 import { OnceMap } from './once-map.ts';
 import { Secrets } from './secrets.ts';
-import { type ModelDescription, type ModelSource, type Target, targetOf } from './sources.ts';
+import {
+  type HuggingFaceTarget,
+  type ModelDescription,
+  type ModelSource,
+  type Target,
+  targetOf,
+} from './sources.ts';
 import { type Warn, warnOnce } from './warn-once.ts';
 import { withAdaptation } from './wrappers/adapt.ts';
+import { around } from './wrappers/around.ts';
 import { withBatches } from './wrappers/batches.ts';
 import { withEndingsAsReplies, withModelErrors } from './wrappers/faults.ts';
 import { CallLimits, withLimit } from './wrappers/limit.ts';
@@ -71,8 +80,30 @@ export class ModelPool {
         model = withAdaptation(model, this.#warn);
       }
       model = withReasoningSplit(withScrubbedReplies(model, this.#secrets));
-      return this.#scheduled(withTruncationWarning(model, this.#warn));
+      const worker =
+        target.kind === 'huggingface' ? await this.#connector.worker(target) : undefined;
+      return this.#scheduled(withTruncationWarning(model, this.#warn), worker);
     });
+  }
+
+  /** Whether the source is a `huggingface:` model, the one kind that can be trained. */
+  isTrainable(source: ModelSource): boolean {
+    return this.#targetOf(source).kind === 'huggingface';
+  }
+
+  /** Its spec and its own adapter, with no network or engine. Throws if it cannot be trained. */
+  trainable(source: ModelSource): HuggingFaceTarget {
+    const target = this.#targetOf(source);
+    if (target.kind === 'huggingface') return target;
+    throw new ElenchusError(
+      'usage',
+      `${target.description.name} cannot be trained. Name a huggingface: model.`,
+    );
+  }
+
+  /** The worker, and the folder of a model's weights, after any installation or download. */
+  async openWeights(source: ModelSource): Promise<{ worker: WorkerModels; folder: string }> {
+    return this.#connector.weights(this.trainable(source));
   }
 
   openEmbedder(spec: string): Promise<Embedder> {
@@ -91,9 +122,13 @@ export class ModelPool {
     return targetOf(source, this.#settings.definitions ?? {});
   }
 
-  /** Retries sleep outside the limit, and the timeout starts inside it. */
-  #scheduled<T extends Model | Embedder>(callee: T): T {
+  /** Retries sleep outside the limit, and the timeout starts inside it, after any training. */
+  #scheduled<T extends Model | Embedder>(callee: T, worker?: WorkerModels): T {
     const { retries, timeoutSeconds } = this.#settings;
-    return withRetries(withLimit(withTimeout(callee, timeoutSeconds), this.#limits), retries);
+    const timed = withTimeout(callee, timeoutSeconds);
+    const patient = worker
+      ? around(timed, (attempt, options) => worker.available().then(() => attempt(options)))
+      : timed;
+    return withRetries(withLimit(patient, this.#limits), retries);
   }
 }

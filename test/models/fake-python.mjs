@@ -28,7 +28,7 @@ function generate(id, params) {
 }
 
 console.log('A line that is no message');
-send({ type: 'ready', protocol: Number(env.FAKE_PROTOCOL ?? 1) });
+send({ type: 'ready', protocol: Number(env.FAKE_PROTOCOL ?? 2) });
 for await (const line of createInterface({ input: process.stdin })) {
   const { type, id, operation, params } = JSON.parse(line);
   seen.push({ type, id, operation, params });

@@ -69,16 +69,15 @@ describe('a huggingface: model', () => {
     expect((await report('guard', request)).params.messages).toEqual(request.messages);
   });
 
-  it('shares one worker and its weights, but not with an adapter', async () => {
+  it('shares one worker and its weights, whatever the adapter', async () => {
     const { spec, folder, report } = withFakeWorker();
     const [chat, raw, tuned] = await Promise.all(
       [spec, `${spec}:false`, 'tuned'].map((source) => report(source)),
     );
     expect(tuned.pid).toBe(chat.pid);
     expect(raw.params.model).toBe(chat.params.model);
-    const loadOf = ({ seen, params }) => seen.find((one) => one.params.model === params.model);
-    expect(loadOf(tuned).params.adapter).toBe(join(folder, 'lora'));
-    expect(loadOf(chat).params.adapter).toBeUndefined();
+    expect(tuned.params).toMatchObject({ model: chat.params.model, adapter: join(folder, 'lora') });
+    expect(chat.params.adapter).toBeUndefined();
   });
 
   it.each([
@@ -93,7 +92,7 @@ describe('a huggingface: model', () => {
 
   it.each([
     [{ FAKE_BASE_MODEL: '1' }, /no chat template.*:false/],
-    [{ FAKE_PROTOCOL: '2' }, /speaks protocol 2, not 1/],
+    [{ FAKE_PROTOCOL: '1' }, /speaks protocol 1, not 2/],
     [{ FAKE_LACKS_TORCH: '1' }, /python-worker .* --offline forbids/],
     [{ ELENCHUS_PYTHON: '' }, /python-worker .* --offline forbids/],
     [{ ELENCHUS_BATCH: 'all' }, /ELENCHUS_BATCH must be a whole number/],
@@ -155,7 +154,7 @@ describe('the worker', () => {
     const { models } = await setup({ model: spec }, { env });
     expect(models).toEqual([{ name: spec, path: join(folder, 'tiny') }]);
     const { checks } = await doctor({ model: spec, store: join(folder, 'store') }, { env });
-    expect(checks.slice(-2)).toMatchObject([
+    expect(checks.filter(({ name }) => name === 'python-worker' || name === spec)).toMatchObject([
       { name: 'python-worker', status: 'ok' },
       { name: spec, status: 'ok', detail: 'answers on this machine' },
     ]);

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
-VERSION = 1
+VERSION = 2
 
 Json = dict[str, Any]
 Fault = Literal["context", "rejected", "memory", "fatal"]
