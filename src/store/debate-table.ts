@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { type Debate, hasFailedCalls } from '../core/records.ts';
+import { OutlineTable } from './outline-table.ts';
 import type { Database, Tables } from './schema.ts';
 
 /** Where a finished debate stands, without its transcript. */
@@ -14,9 +15,11 @@ const DEBATES_PER_PAGE = 100;
 
 export class DebateTable {
   private readonly db: Database;
+  protected readonly outlines: OutlineTable;
 
   constructor(db: Database) {
     this.db = db;
+    this.outlines = new OutlineTable(db);
   }
 
   async add(runId: string, position: number, debate: Debate): Promise<void> {
@@ -31,19 +34,23 @@ export class DebateTable {
         repairs: 0,
       })
       .execute();
+    await this.outlines.put(runId, { position, revision: 0, debate });
   }
 
   async replace(runId: string, position: number, debate: Debate, repairs: number): Promise<void> {
-    await this.db
+    const row = await this.db
       .updateTable('debates')
-      .set({
+      .set((eb) => ({
         debate: JSON.stringify(debate),
         has_failed_calls: Number(hasFailedCalls(debate)),
         repairs,
-      })
+        revision: eb('revision', '+', 1),
+      }))
       .where('run_id', '=', runId)
       .where('position', '=', position)
-      .execute();
+      .returning('revision')
+      .executeTakeFirst();
+    if (row) await this.outlines.put(runId, { position, revision: row.revision, debate });
   }
 
   async get(runId: string, position: number): Promise<Debate | null> {
@@ -74,6 +81,19 @@ export class DebateTable {
     return { finished: Number(row.finished), withFailedCalls: Number(row.failed) };
   }
 
+  /** Changes whenever a debate of the run is added or replaced. */
+  async stamp(runId: string): Promise<string> {
+    const row = await this.ofRun(runId)
+      .select(({ fn }) => [fn.countAll().as('finished'), fn.sum('revision').as('revisions')])
+      .executeTakeFirstOrThrow();
+    return `${row.finished}.${row.revisions ?? 0}`;
+  }
+
+  /** The finished debates in item order, and how often each has been replaced. */
+  revisions(runId: string): Promise<Array<{ position: number; revision: number }>> {
+    return this.ofRun(runId).select(['position', 'revision']).orderBy('position').execute();
+  }
+
   /** A run's finished debates in item order, a page at a time, so that memory stays bounded. */
   async *all(runId: string): AsyncGenerator<Debate> {
     for (let after = -1; ; ) {
@@ -93,5 +113,12 @@ export class DebateTable {
 
   private ofRun(runId: string): SelectQueryBuilder<Tables, 'debates', object> {
     return this.db.selectFrom('debates').where('run_id', '=', runId);
+  }
+}
+
+/** Gives outlines where a whole run is read. */
+export class OutlinedDebateTable extends DebateTable {
+  override async *all(runId: string): AsyncGenerator<Debate> {
+    for await (const { debate } of this.outlines.all(runId)) yield debate;
   }
 }

@@ -93,6 +93,16 @@ export class Journal {
     }));
   }
 
+  /** How many entries a run has, failures included. */
+  async size(runId: string): Promise<number> {
+    const row = await this.db
+      .selectFrom('calls')
+      .select(({ fn }) => fn.countAll().as('size'))
+      .where('run_id', '=', runId)
+      .executeTakeFirstOrThrow();
+    return Number(row.size);
+  }
+
   /** The calls that got a reply, by model and purpose. */
   async usage(runId: string): Promise<ModelUsage[]> {
     const rows = await this.db

@@ -58,12 +58,45 @@ export class LessonTable {
   }
 
   /** The lessons of one memory, or of all, from the least to the most recently taught. */
-  async list(memory?: string): Promise<StoredLesson[]> {
+  list(memory?: string): Promise<StoredLesson[]> {
+    return this.find({ memory });
+  }
+
+  /** The lessons that a debate taught or repeated. */
+  taughtBy(source: LessonSource): Promise<StoredLesson[]> {
+    return this.find({ source });
+  }
+
+  /** Gives a lesson other words, and its new id. Call it in a transaction. */
+  async reword(
+    lesson: StoredLesson,
+    teaching: Pick<Teaching, 'text' | 'identity'>,
+  ): Promise<string> {
+    const { memory, sources, enabled } = lesson;
+    const old = await this.db
+      .deleteFrom('lessons')
+      .where('id', '=', lesson.id)
+      .returning('taught_order')
+      .executeTakeFirst();
+    await this.db.deleteFrom('lesson_sources').where('lesson_id', '=', lesson.id).execute();
+    const id = await this.teach(memory, { ...teaching, sources, enabled });
+    const change = { text: JSON.stringify(teaching.text), taught_order: old?.taught_order };
+    await this.db.updateTable('lessons').set(change).where('id', '=', id).execute();
+    return id;
+  }
+
+  private async find({ memory, source }: { memory?: string | undefined; source?: LessonSource }) {
+    const taught = this.db
+      .selectFrom('lesson_sources')
+      .select('lesson_id')
+      .where('run', '=', source?.run ?? '')
+      .where('item_id', '=', JSON.stringify(source?.itemId ?? ''));
     const rows = await this.db
       .selectFrom('lessons')
       .leftJoin('lesson_sources', 'lesson_id', 'id')
       .select(['id', 'memory', 'text', 'enabled', 'run', 'item_id'])
       .$if(memory !== undefined, (query) => query.where('memory', '=', memory as string))
+      .$if(source !== undefined, (query) => query.where('id', 'in', taught))
       .orderBy('memory')
       .orderBy('taught_order')
       .orderBy('run')

@@ -81,8 +81,41 @@ const createFirstTables: Migration = async (db) => {
   });
 };
 
+/** It copies nothing: the outlines of older debates are made when they are first read. */
+const addOutlinesAndCorrections: Migration = async (db) => {
+  await db.schema
+    .alterTable('debates')
+    .addColumn('revision', 'integer', (column) => column.notNull().defaultTo(0))
+    .execute();
+  const ofItem = { run_id: 'text', position: 'integer' } as const;
+  await createTable(db, 'outlines', ['run_id', 'position'], {
+    ...ofItem,
+    revision: 'integer',
+    outline: 'text',
+  });
+  await createTable(db, 'corrections', ['run_id', 'position', 'turn'], {
+    ...ofItem,
+    turn: 'integer',
+    label: 'text',
+    note: 'text',
+    corrected_at: 'text',
+  });
+  // These two hold every column that a count needs, so that none reads past a transcript.
+  await db.schema
+    .createIndex('debates_states')
+    .on('debates')
+    .columns(['run_id', 'position', 'revision', 'has_failed_calls'])
+    .execute();
+  await db.schema
+    .createIndex('calls_usage')
+    .on('calls')
+    .columns(['run_id', 'model', 'purpose', 'status'])
+    .columns(['input_tokens', 'output_tokens', 'is_estimated', 'cost'])
+    .execute();
+};
+
 /** A store's format version is how many of these it has had. Only ever append. */
-export const MIGRATIONS: Migration[] = [createFirstTables];
+export const MIGRATIONS: Migration[] = [createFirstTables, addOutlinesAndCorrections];
 
 async function formatVersion(db: Database): Promise<number> {
   const row = await db.selectFrom('store_format').select('version').executeTakeFirst();

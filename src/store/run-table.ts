@@ -46,15 +46,26 @@ export class RunTable {
       committed: 0,
     };
     await this.db.insertInto('runs').values(row).execute();
+    await this.insertItems(row.id, items);
+    return toRunRow(row);
+  }
+
+  /** Replaces the items of a run that has debated none. Call it in a transaction. */
+  async setItems(runId: string, items: Item[]): Promise<void> {
+    await this.db.deleteFrom('items').where('run_id', '=', runId).execute();
+    await this.insertItems(runId, items);
+    await this.update(runId, { total: items.length });
+  }
+
+  private async insertItems(runId: string, items: Item[]): Promise<void> {
     for (let start = 0; start < items.length; start += ITEMS_PER_INSERT) {
       const rows = items.slice(start, start + ITEMS_PER_INSERT).map((item, offset) => ({
-        run_id: row.id,
+        run_id: runId,
         position: start + offset,
         item: JSON.stringify(item),
       }));
       await this.db.insertInto('items').values(rows).execute();
     }
-    return toRunRow(row);
   }
 
   async find(name: string): Promise<RunRow | null> {
@@ -93,7 +104,7 @@ export class RunTable {
 
   /** Call it in a transaction. */
   async remove(runId: string): Promise<void> {
-    for (const table of ['calls', 'debates', 'items'] as const) {
+    for (const table of ['calls', 'debates', 'outlines', 'corrections', 'items'] as const) {
       await this.db.deleteFrom(table).where('run_id', '=', runId).execute();
     }
     await this.db.deleteFrom('runs').where('id', '=', runId).execute();

@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import type { Generated, Kysely } from 'kysely';
 
 /**
  * Any text from a user or a model is kept as JSON, which escapes the NUL characters and lone
@@ -28,6 +28,18 @@ export interface Tables {
     taught: Json;
     has_failed_calls: Flag;
     repairs: number;
+    /** How often the row has been replaced. */
+    revision: Generated<number>;
+  };
+  /** An outline holds only while its revision is its debate's. */
+  outlines: { run_id: string; position: number; revision: number; outline: Json };
+  corrections: {
+    run_id: string;
+    position: number;
+    turn: number;
+    label: string;
+    note: Json;
+    corrected_at: string;
   };
   calls: {
     run_id: string;

@@ -1,12 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ElenchusError } from '../core/errors.ts';
-import { DebateTable } from './debate-table.ts';
+import { CorrectionTable } from './correction-table.ts';
+import { DebateTable, OutlinedDebateTable } from './debate-table.ts';
 import { DocumentTable } from './document-table.ts';
 import { EmbeddingTable } from './embedding-table.ts';
 import { Journal } from './journal.ts';
 import { LessonTable } from './lesson-table.ts';
 import { migrate } from './migrations.ts';
+import { OutlineTable } from './outline-table.ts';
 import { RunLocks } from './run-locks.ts';
 import { RunTable } from './run-table.ts';
 import type { Database } from './schema.ts';
@@ -17,6 +19,8 @@ const DATABASE_FILE = 'elenchus.db';
 export class Store {
   readonly runs: RunTable;
   readonly debates: DebateTable;
+  readonly outlines: OutlineTable;
+  readonly corrections: CorrectionTable;
   readonly journal: Journal;
   readonly lessons: LessonTable;
   readonly embeddings: EmbeddingTable;
@@ -24,11 +28,13 @@ export class Store {
   readonly locks: RunLocks;
   private readonly db: Database;
 
-  constructor(db: Database, locks: RunLocks) {
+  constructor(db: Database, locks: RunLocks, debates = new DebateTable(db)) {
     this.db = db;
     this.locks = locks;
     this.runs = new RunTable(db);
-    this.debates = new DebateTable(db);
+    this.debates = debates;
+    this.outlines = new OutlineTable(db);
+    this.corrections = new CorrectionTable(db);
     this.journal = new Journal(db);
     this.lessons = new LessonTable(db);
     this.embeddings = new EmbeddingTable(db);
@@ -38,6 +44,11 @@ export class Store {
   /** All of the work is kept, or none. It must begin with a write, and use only the store given. */
   transaction<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return this.db.transaction().execute((db) => work(new Store(db, this.locks)));
+  }
+
+  /** The same store, for figures: `debates.all` gives outlines, whose replies are filler. */
+  inOutline(): Store {
+    return new Store(this.db, this.locks, new OutlinedDebateTable(this.db));
   }
 
   close(): Promise<void> {
@@ -51,6 +62,12 @@ function createFolder(folder: string): void {
   const patterns = readdirSync(folder).length === 0 ? '*\n' : `/${DATABASE_FILE}*\n/locks/\n`;
   const ignoreFile = join(folder, '.gitignore');
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, patterns);
+}
+
+/** Changes when the store at a location is made, deleted or replaced. */
+export function storeIdentity(location: string): number | null {
+  const file = join(resolve(location), DATABASE_FILE);
+  return existsSync(file) ? statSync(file).ino : null;
 }
 
 /** Opens the store in a folder. To read one that does not exist is to read an empty one. */
