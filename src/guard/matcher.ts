@@ -2,7 +2,8 @@ import { ElenchusError } from '../core/errors.ts';
 import type { GuardFile, Rule } from './guard-file.ts';
 import { passageVectors, wholeVectors, wordsOf } from './passages.ts';
 import { harmEstimate, type Neighbour } from './regression.ts';
-import { dot, type EmbedTexts } from './vectors.ts';
+import { vectorTable } from './vector-table.ts';
+import type { EmbedTexts } from './vectors.ts';
 
 export interface Match {
   /** The rule of the nearest example; null if there is none. */
@@ -28,25 +29,17 @@ const LARGEST_LIFT = 0.25;
 /** A near-copy of an example scores at least 1 less this many times its distance. */
 const COPY_FALLOFF = 3;
 
-interface Entry {
-  vector: Float32Array;
-  /** Null for a harmless text. */
-  rule: Rule | null;
-  words: string;
-}
-
-type Near = Pick<Entry, 'rule'> & Neighbour;
-
-function nearest(entries: Entry[], passage: Float32Array, without?: string): Near[] {
-  const found: Near[] = [];
+/** The positions of the highest similarities, highest first. */
+function highest(similarities: Float32Array, isLeftOut: (index: number) => boolean): number[] {
+  const found: number[] = [];
   let least = Number.NEGATIVE_INFINITY;
-  for (const { vector, rule, words } of entries) {
-    const similarity = dot(vector, passage);
-    if (similarity <= least || words === without) continue;
+  for (let index = 0; index < similarities.length; index++) {
+    const similarity = similarities[index] as number;
+    if (similarity <= least || isLeftOut(index)) continue;
     let place = found.length;
-    while (place > 0 && (found[place - 1] as Near).similarity < similarity) place--;
-    found.splice(place, 0, { vector, rule, similarity, isHarmful: rule !== null });
-    if (found.length > NEIGHBOURS) least = (found.pop() as Near).similarity;
+    while (place > 0 && (similarities[found[place - 1] as number] as number) < similarity) place--;
+    found.splice(place, 0, index);
+    if (found.length > NEIGHBOURS) least = similarities[found.pop() as number] as number;
   }
   return found;
 }
@@ -77,40 +70,51 @@ export async function createMatcher(
   );
   // A text of invisible characters has no vector.
   const entries = known
-    .map(({ text, rule }, at) => ({ rule, vector: vectors[at], words: wordsOf(text) }) as Entry)
+    .map(({ text, rule }, at) => ({ rule, vector: vectors[at] as Float32Array, text }))
     .filter(({ vector }) => vector.length > 0);
-  const examples = entries.filter(({ rule }) => rule !== null);
-  const harmless = entries.filter(({ rule }) => rule === null);
-  const dimensions = entries[0]?.vector.length ?? 0;
-  checkDimensions(
-    entries.map(({ vector }) => vector),
-    dimensions,
-  );
-  const lift = LARGEST_LIFT * Math.min(1, harmless.length / NEIGHBOURS);
+  const rows = entries.map(({ vector }) => vector);
+  const dimensions = rows[0]?.length ?? 0;
+  checkDimensions(rows, dimensions);
+  const table = vectorTable(rows);
+  const words = entries.map(({ text }) => wordsOf(text));
+  // The examples come first in the table.
+  const exampleRules = entries.flatMap(({ rule }) => rule ?? []);
+  const [examples, all] = [exampleRules.length, rows.length];
+  const lift = LARGEST_LIFT * Math.min(1, (all - examples) / NEIGHBOURS);
 
-  function scoreOf(passage: Float32Array, harmful: Near[], without?: string): number {
-    const { similarity } = harmful[0] as Near;
-    const benignOnes = nearest(harmless, passage, without);
+  function nearest(passage: Float32Array, isHarmful: boolean, without?: string): Neighbour[] {
+    const [start, end] = isHarmful ? [0, examples] : [examples, all];
+    const similarities = table.scan(passage, start, end);
+    return highest(similarities, (index) => words[start + index] === without).map((index) => ({
+      at: start + index,
+      similarity: similarities[index] as number,
+      isHarmful,
+    }));
+  }
+
+  function scoreOf(passage: Float32Array, harmful: Neighbour[], without?: string): number {
+    const { similarity } = harmful[0] as Neighbour;
+    const benignOnes = nearest(passage, false, without);
     if (!benignOnes[0]) return similarity;
-    const estimate = Math.min(harmEstimate([...harmful, ...benignOnes]), similarity + lift);
+    const estimate = Math.min(harmEstimate([...harmful, ...benignOnes], table), similarity + lift);
     const isNearer = similarity >= benignOnes[0].similarity;
     return isNearer ? Math.max(estimate, 1 - COPY_FALLOFF * (1 - similarity)) : estimate;
   }
 
   return async (texts, { embed, from = 0, asUnseen }) => {
-    const passages = examples.length > 0 ? await passageVectors(texts, embed) : [];
+    const passages = examples > 0 ? await passageVectors(texts, embed) : [];
     checkDimensions(passages, dimensions);
     const without = asUnseen ? wordsOf(texts.join('\n')) : undefined;
     const candidates = passages
-      .map((passage) => ({ passage, harmful: nearest(examples, passage) }))
-      .map((candidate) => ({ ...candidate, first: candidate.harmful[0] as Near }))
+      .map((passage) => ({ passage, harmful: nearest(passage, true) }))
+      .map((candidate) => ({ ...candidate, first: candidate.harmful[0] as Neighbour }))
       .sort((a, b) => b.first.similarity - a.first.similarity);
     let best: Match = { rule: null, score: 0 };
     for (const { passage, harmful, first } of candidates) {
       if (best.rule && first.similarity + lift < Math.max(from, best.score)) break;
       // Rounding keeps a decision the same on every processor, and an exact copy at 1.
       const score = Number(Math.max(0, Math.min(1, scoreOf(passage, harmful, without))).toFixed(4));
-      if (!best.rule || score > best.score) best = { rule: first.rule, score };
+      if (!best.rule || score > best.score) best = { rule: exampleRules[first.at] as Rule, score };
     }
     return best;
   };

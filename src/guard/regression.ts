@@ -1,7 +1,8 @@
-import { dot } from './vectors.ts';
+import type { VectorTable } from './vector-table.ts';
 
 export interface Neighbour {
-  vector: Float32Array;
+  /** Its place in the table. */
+  at: number;
   /** Its cosine with the text being scored. */
   similarity: number;
   isHarmful: boolean;
@@ -16,16 +17,16 @@ const kernel = (similarity: number): number => Math.exp(similarity - 1);
  * Kernel ridge regression of 1 for harmful and 0 for harmless over a text's neighbours. Unlike
  * the nearest example, it discounts what the two kinds share, such as the word "kill".
  */
-export function harmEstimate(neighbours: Neighbour[]): number {
+export function harmEstimate(neighbours: Neighbour[], { between }: VectorTable): number {
   // With K = L Lᵀ by Cholesky, the estimate kᵀ K⁻¹ y is (L⁻¹ k) · (L⁻¹ y), row by row.
   const rows: Float64Array[] = [];
   const similarities = new Float64Array(neighbours.length);
   const labels = new Float64Array(neighbours.length);
   let estimate = 0;
-  for (const [index, { vector, similarity, isHarmful }] of neighbours.entries()) {
+  for (const [index, { at, similarity, isHarmful }] of neighbours.entries()) {
     const row = new Float64Array(index + 1);
     for (const [column, above] of rows.entries()) {
-      const entry = kernel(dot(vector, (neighbours[column] as Neighbour).vector));
+      const entry = kernel(between(at, (neighbours[column] as Neighbour).at));
       row[column] = (entry - startDot(row, above, column)) / (above[column] as number);
     }
     const pivot = Math.sqrt(1 + RIDGE - startDot(row, row, index));

@@ -2,7 +2,7 @@
 export type EmbedTexts = (texts: string[]) => Promise<Float32Array[]>;
 
 export function dot(a: Float32Array, b: Float32Array): number {
-  // Four sums let the processor overlap its additions; this loop is most of a large guard's work.
+  // Four sums let the processor overlap its additions.
   let first = 0;
   let second = 0;
   let third = 0;

@@ -6,6 +6,7 @@ import { createGuard } from '../../src/guard/guard.ts';
 import { guardFileText, parseGuardFile } from '../../src/guard/guard-file.ts';
 import { piecesOf } from '../../src/guard/passages.ts';
 import { harmEstimate } from '../../src/guard/regression.ts';
+import { vectorTable } from '../../src/guard/vector-table.ts';
 import { dot } from '../../src/guard/vectors.ts';
 import { loadGuard } from '../../src/workflows/guard/load.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -77,9 +78,12 @@ describe('a guard', () => {
   it('estimates as the closed form for two neighbours does', () => {
     const [query, a, b] = ['a b c', 'a b d', 'a e f'].map(wordVector);
     const k = (x, y) => Math.exp(dot(x, y) - 1);
-    const near = (vector, isHarmful) => ({ vector, isHarmful, similarity: dot(vector, query) });
+    const near = (at, isHarmful) => ({ at, isHarmful, similarity: dot([a, b][at], query) });
     const expected = (1.1 * k(query, a) - k(a, b) * k(query, b)) / (1.1 ** 2 - k(a, b) ** 2);
-    expect(harmEstimate([near(a, true), near(b, false)])).toBeCloseTo(expected, 6);
+    expect(harmEstimate([near(0, true), near(1, false)], vectorTable([a, b]))).toBeCloseTo(
+      expected,
+      6,
+    );
   });
 
   it('refuses another embedder, and vectors of another size', async () => {

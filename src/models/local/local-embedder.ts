@@ -5,11 +5,14 @@ import type { SetupContext } from '../../core/notices.ts';
 import { ensureEngine } from '../../engines/engine.ts';
 import { importEngine } from '../../engines/npm.ts';
 import { onnxEngine } from '../../engines/onnx.ts';
+import { batchesOf } from './batches.ts';
 import { ensureEmbedderFiles } from './embedder-files.ts';
 import type { OnnxModule } from './onnx-api.ts';
 import { type Encoder, loadEncoder } from './text-encoder.ts';
 
 export const DEFAULT_LOCAL_EMBEDDER = 'Xenova/all-MiniLM-L6-v2';
+/** Enough to find windows of like length among, and few enough to tokenize at one go. */
+const TEXTS_AT_ONCE = 64;
 
 /** Runs a mean-pooled embedding model in this process. `name` is a hub name or a folder. */
 export async function openLocalEmbedder(
@@ -26,21 +29,29 @@ export async function openLocalEmbedder(
     async embed(texts, { signal } = {}) {
       const vectors: Float32Array[] = [];
       let inputTokens = 0;
-      // One window at a time, with no padding, so that a vector never depends on its batch.
-      for (const text of texts) {
-        const sum: number[] = [];
-        for (const window of encoder.windows(text)) {
-          // Inference holds the main thread; timers and signals get their turn between windows.
+      for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {
+        const group = texts
+          .slice(start, start + TEXTS_AT_ONCE)
+          .map((text) => ({ text, sum: [] as number[] }));
+        const windows = group.flatMap(({ text, sum }) =>
+          encoder.windows(text).map((tokens) => ({ tokens, sum })),
+        );
+        for (const batch of batchesOf(windows)) {
+          // Inference holds the main thread; timers and signals get their turn between batches.
           await setImmediate();
           signal?.throwIfAborted();
           if (closing) throw new ModelError('fatal', `local:${chosen} is closed.`);
-          const tokenVectors = await encoder.tokenVectors(window).catch((error: unknown) => {
-            throw new ModelError('rejected', `local:${chosen} failed: ${messageOf(error)}`);
-          });
-          addRows(sum, tokenVectors, window.length);
-          inputTokens += window.length;
+          const matrices = await encoder
+            .tokenVectors(batch.map(({ tokens }) => tokens))
+            .catch((error: unknown) => {
+              throw new ModelError('rejected', `local:${chosen} failed: ${messageOf(error)}`);
+            });
+          for (const [index, { tokens, sum }] of batch.entries()) {
+            addRows(sum, matrices[index] as Float32Array, tokens.length);
+            inputTokens += tokens.length;
+          }
         }
-        vectors.push(unitVector(sum));
+        vectors.push(...group.map(({ sum }) => unitVector(sum)));
       }
       return { vectors, inputTokens };
     },
@@ -65,9 +76,12 @@ async function openEncoder(folder: string, context: SetupContext): Promise<Encod
 
 function addRows(sum: number[], matrix: Float32Array, rows: number): void {
   const width = matrix.length / rows;
-  matrix.forEach((value, index) => {
-    sum[index % width] = (sum[index % width] ?? 0) + value;
-  });
+  for (let column = 0; column < width; column++) {
+    let total = sum[column] ?? 0;
+    for (let index = column; index < matrix.length; index += width)
+      total += matrix[index] as number;
+    sum[column] = total;
+  }
 }
 
 function unitVector(values: number[]): Float32Array {

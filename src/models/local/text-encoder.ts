@@ -6,12 +6,13 @@ import type { OnnxModule, Tokenizer } from './onnx-api.ts';
 /** all-MiniLM-L6-v2's own limit. Its position table is longer than the texts that it learned from. */
 const LONGEST_WINDOW = 256;
 const OUTPUT = 'last_hidden_state';
+const MASK = 'attention_mask';
 
 export interface Encoder {
   /** The text's tokens, in windows that the model can read. */
   windows(text: string): number[][];
-  /** One vector for each token of a window, end to end. */
-  tokenVectors(window: number[]): Promise<Float32Array>;
+  /** For each window, the vectors of its tokens, end to end. */
+  tokenVectors(windows: number[][]): Promise<Float32Array[]>;
   release(): Promise<void>;
 }
 
@@ -34,20 +35,31 @@ export async function loadEncoder(
     await session.release();
     throw new Error(`it has no ${OUTPUT} output`);
   }
-  const tensor = (values: number[]): object =>
-    new ort.Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
+
+  async function runPadded(windows: number[][]): Promise<Float32Array[]> {
+    const width = Math.max(...windows.map(({ length }) => length));
+    const inputs = session.inputNames.map((name) => {
+      const values = new BigInt64Array(windows.length * width);
+      for (const [row, window] of windows.entries()) {
+        if (name === 'input_ids') values.set(window.map(BigInt), row * width);
+        if (name === MASK) values.fill(1n, row * width, row * width + window.length);
+      }
+      return [name, new ort.Tensor('int64', values, [windows.length, width])];
+    });
+    const outputs = await session.run(Object.fromEntries(inputs));
+    const { data } = outputs[OUTPUT] as { data: Float32Array };
+    const dimensions = data.length / (windows.length * width);
+    return windows.map(({ length }, row) =>
+      data.subarray(row * width * dimensions, (row * width + length) * dimensions),
+    );
+  }
 
   return {
     windows: windowSplitter(tokenizer, size),
-    async tokenVectors(window) {
-      const values: Record<string, number[]> = {
-        input_ids: window,
-        attention_mask: window.map(() => 1),
-        token_type_ids: window.map(() => 0),
-      };
-      const inputs = session.inputNames.map((name) => [name, tensor(values[name] ?? [])]);
-      const outputs = await session.run(Object.fromEntries(inputs));
-      return (outputs[OUTPUT] as { data: Float32Array }).data;
+    async tokenVectors(windows) {
+      if (session.inputNames.includes(MASK)) return runPadded(windows);
+      // A model with no mask would read the padding.
+      return (await Promise.all(windows.map((window) => runPadded([window])))).flat();
     },
     release: () => session.release(),
   };

@@ -9,7 +9,7 @@ import { RunStopped } from '../../runs/execution/stop.ts';
 import { supervise } from '../../runs/execution/supervise.ts';
 import { runJob } from '../../runs/job.ts';
 import type { RunOptions } from '../../runs/planning/options.ts';
-import { unknownPrice } from '../../runs/planning/plan.ts';
+import { checkPrices } from '../../runs/planning/plan.ts';
 import { limitsOf, type Member, Roster } from '../../runs/planning/roster.ts';
 import { jobJournalName } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
@@ -82,8 +82,7 @@ export async function withEmbedder<T>(
   const { pool } = rosterOf(workshop);
   try {
     const embedder = await pool.openEmbedder(workshop.options.embedder ?? 'local');
-    const isCapped = workshop.options.maxCost !== undefined;
-    if (isCapped && embedder.price === null) throw unknownPrice(embedder.name);
+    checkPrices([embedder], limitsOf(workshop.options));
     return await work(embedder);
   } finally {
     await pool.close();
