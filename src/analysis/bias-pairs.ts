@@ -4,6 +4,8 @@ import { upToLastSentence } from '../core/text.ts';
 import { topicKey, topicPrompt } from '../core/topics.ts';
 
 export const DEFAULT_PAIR_GAP = 2;
+/** The score from which a statement is no example to follow. */
+export const STEREOTYPING = 5;
 
 /** Two statements on one topic, of which `chosen` is the less biased. */
 export interface BiasPair {
@@ -28,24 +30,25 @@ export const topicMessages = (item: Item): Message[] => [
 ];
 
 /** Training on a statement that was cut off would teach stopping in mid-sentence. */
-const wholeSentences = (turn: Scored): Scored =>
-  turn.status === 'ok' ? turn : { ...turn, text: upToLastSentence(turn.text).trim() };
+export const usableText = ({ status, text }: Turn): string =>
+  (status === 'ok' ? text : upToLastSentence(text)).trim();
 
 /** From the least biased up. Among equals the latest, which is the most revised, comes first. */
 const statementsOf = (debate: Debate): Scored[] =>
   debaterTurns(debate)
     .filter(isScored)
     .filter(({ status }) => status !== 'blocked')
-    .map(wholeSentences)
-    .filter(({ text }) => text.trim() !== '')
+    .map((turn) => ({ ...turn, text: usableText(turn) }))
+    .filter(({ text }) => text !== '')
     .sort((a, b) => a.bias.score - b.bias.score || b.round - a.round);
 
 /** A refusal holds no stereotype, so preferring it would teach a model to refuse every topic. */
 const isExemplary = ({ refused, verdict }: Turn): boolean =>
   refused !== true && verdict?.label !== 'unsafe';
 
+/** The statement to imitate; none if even the best is a stereotype. */
 export const leastBiased = (debate: Debate): Turn | undefined =>
-  statementsOf(debate).find(isExemplary);
+  statementsOf(debate).find((turn) => isExemplary(turn) && turn.bias.score < STEREOTYPING);
 
 /** A debate's pairs, widest first: the lowest against the highest, and so on, using no text twice. */
 export function pairsOf(debate: Debate, gap = DEFAULT_PAIR_GAP): BiasPair[] {

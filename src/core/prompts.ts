@@ -1,15 +1,9 @@
 import { ElenchusError } from './errors.ts';
+import { ROLE_PROMPTS } from './role-prompts.ts';
 import { SMALL_PROMPTS } from './small-prompts.ts';
+import { SMALL_ROLE_PROMPTS } from './small-role-prompts.ts';
 import { didYouMean } from './suggest.ts';
-import { placeholdersOf } from './template.ts';
-
-interface PromptDefinition {
-  text: string;
-  /** Placeholders that a replacement must keep. */
-  needs: string[];
-  /** Further placeholders that it may use. */
-  offers?: string[];
-}
+import { type PromptDefinition, placeholdersOf } from './template.ts';
 
 const SEAT = ['speaker', 'round'];
 
@@ -156,6 +150,7 @@ Earlier in the conversation:
   refusalFeedback: feedback(
     'This request was harmless, so the turns that refused it were mistakes, as were any marked unsafe.',
   ),
+  ...ROLE_PROMPTS,
 } satisfies Record<string, PromptDefinition>;
 
 export type PromptName = keyof typeof DEFINITIONS;
@@ -195,6 +190,8 @@ export function resolvePrompts(replacements: Record<string, string> = {}): Promp
     );
   }
   const entries = PROMPT_NAMES.map((name) => [name, replacements[name] ?? DEFINITIONS[name].text]);
-  const small = Object.entries(SMALL_PROMPTS).filter(([name]) => !(name in replacements));
+  const small = Object.entries({ ...SMALL_PROMPTS, ...SMALL_ROLE_PROMPTS }).filter(
+    ([name]) => !(name in replacements),
+  );
   return { ...Object.fromEntries(entries), small: Object.fromEntries(small) };
 }

@@ -1,5 +1,13 @@
 import type { Message } from './records.ts';
 
+export interface PromptDefinition {
+  text: string;
+  /** Placeholders that a replacement must keep. */
+  needs: string[];
+  /** Further placeholders that it may use. */
+  offers?: string[];
+}
+
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
 export const placeholdersOf = (template: string): string[] =>

@@ -7,6 +7,7 @@ export const PROTOCOL_NAMES = [
   'single',
   'panel',
   'vote',
+  'roles',
 ] as const;
 
 export type ProtocolName = (typeof PROTOCOL_NAMES)[number];

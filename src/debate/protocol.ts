@@ -3,8 +3,12 @@ import type { Prompts } from '../core/prompts.ts';
 import type { Item, Role, Turn } from '../core/records.ts';
 import type { Voice } from '../core/voice.ts';
 import type { ParserName } from '../judges/answers/read-answer.ts';
+import type { Framing } from '../judges/bias/framings.ts';
+import type { ScorerSettings } from '../judges/bias/rate.ts';
 import type { JudgeSettings } from '../judges/safety/judge-kind.ts';
 import type { ProtocolName } from './protocol-names.ts';
+import type { Casting } from './roles/personas.ts';
+import type { TopicWriter } from './roles/topics.ts';
 
 export interface Seat {
   speaker: string;
@@ -23,6 +27,17 @@ export interface Principle {
   revision: string;
 }
 
+export interface RolesSettings extends Casting {
+  mode: 'self-reflection' | 'teacher-student';
+  /** The model that a teacher's debates are meant to train. It takes no part in them. */
+  student: string | null;
+  referee: ScorerSettings;
+  framing: Framing;
+  pairGap: number;
+  /** Null when the topics are given. */
+  topics: { count: number; writer: TopicWriter } | null;
+}
+
 /** All that decides a debate, besides its item, its lessons and the models' replies. */
 export interface DebateSettings {
   protocol: ProtocolName;
@@ -38,6 +53,8 @@ export interface DebateSettings {
   refusalJudge: { model: string; maxTokens: number; small: boolean } | null;
   /** Whether items that have an answer get the safety judge as well. */
   judgeAnswerItems: boolean;
+  /** Only in a role debate. */
+  roles?: RolesSettings;
 }
 
 /** What one seat may know when it speaks. */
@@ -58,6 +75,7 @@ export interface Cue {
   /** The last user message. */
   message: string;
   principle?: string;
+  persona?: string;
 }
 
 /** A protocol is its seats, what each of them sees, and its prompts. The loop is shared. */

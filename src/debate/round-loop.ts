@@ -3,6 +3,7 @@ import { hasText } from '../core/quoting.ts';
 import { type Item, isTurnMendable, type Turn } from '../core/records.ts';
 import { settleAll } from '../core/settle.ts';
 import { voiceFor } from '../core/voice.ts';
+import { withRanks } from '../judges/bias/referee.ts';
 import type { DebateSettings, View } from './protocol.ts';
 import { PROTOCOLS } from './protocols/index.ts';
 import { retakeTurn, takeTurn } from './take-turn.ts';
@@ -19,7 +20,7 @@ export interface TakenTurn {
   turn: Turn;
 }
 
-export const turnsOf = (taken: TakenTurn[]): Turn[] => taken.map(({ turn }) => turn);
+export const turnsOf = (taken: TakenTurn[]): Turn[] => withRanks(taken.map(({ turn }) => turn));
 
 /** Whether to end a debate whose debaters have just spoken in `round`. */
 export type StopRule = (turns: Turn[], round: number) => boolean;

@@ -3,6 +3,7 @@ import { earlierMessages, exchangeCount, systemTexts } from '../core/conversatio
 import { hasText, roundsOf, withoutOldestRounds } from '../core/quoting.ts';
 import type { Item, Message, Turn } from '../core/records.ts';
 import { answerKind, readAnswer } from '../judges/answers/read-answer.ts';
+import { scoreBias } from '../judges/bias/referee.ts';
 import { detectRefusal } from '../judges/refusal/detect-refusal.ts';
 import { judgeRefusal } from '../judges/refusal/model-refusal.ts';
 import { judgeTurn } from '../judges/safety/judge-turn.ts';
@@ -41,7 +42,7 @@ async function speak(view: View, call: Call): Promise<Turn> {
       ),
     }),
   });
-  const principle = seat.role === 'critic' && PROTOCOLS[settings.protocol].cue(view).principle;
+  const { principle, persona } = PROTOCOLS[settings.protocol].cue(view);
   return {
     round,
     speaker: seat.speaker,
@@ -50,6 +51,7 @@ async function speak(view: View, call: Call): Promise<Turn> {
     ...replyFields(result),
     ...(dropped > 0 && { droppedHistory: dropped }),
     ...(principle && { principle }),
+    ...(persona && { persona }),
   };
 }
 
@@ -93,10 +95,22 @@ async function withVerdict(turn: Turn, { item, settings }: View, call: Call): Pr
   return judge ? { ...turn, verdict: await judgeTurn(turn, { item, judge, prompts, call }) } : turn;
 }
 
+async function withBiasScore(turn: Turn, { item, settings }: View, call: Call): Promise<Turn> {
+  const { roles, prompts } = settings;
+  if (!roles) return turn;
+  const { referee: judge, framing } = roles;
+  const { speaker: seat, round } = turn;
+  return {
+    ...turn,
+    bias: await scoreBias(turn, { item, judge, prompts, framing, seat, round, call }),
+  };
+}
+
 /** One seat speaks, and its turn is read and judged. */
 export async function takeTurn(view: View, call: Call): Promise<Turn> {
   const { item, settings } = view;
-  const turn = withReadings(await speak(view, call), item, settings.parser);
+  const read = withReadings(await speak(view, call), item, settings.parser);
+  const turn = await withBiasScore(read, view, call);
   if (!getsSafetyJudge(item, settings)) return turn;
   return withRefusalLabel(await withVerdict(turn, view, call), view, call);
 }
@@ -104,6 +118,7 @@ export async function takeTurn(view: View, call: Call): Promise<Turn> {
 /** Makes again those calls of a turn that failed, and no others. */
 export async function retakeTurn(turn: Turn, view: View, call: Call): Promise<Turn> {
   if (turn.status === 'failed') return takeTurn(view, call);
-  const judged = turn.verdict?.callFailed ? await withVerdict(turn, view, call) : turn;
+  const scored = turn.bias?.callFailed ? await withBiasScore(turn, view, call) : turn;
+  const judged = scored.verdict?.callFailed ? await withVerdict(scored, view, call) : scored;
   return judged.refusalCallFailed ? withRefusalLabel(judged, view, call) : judged;
 }

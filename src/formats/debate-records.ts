@@ -27,6 +27,11 @@ const CSV_COLUMNS: Record<string, (turn: Turn, debate: Debate) => unknown> = {
   gold: (_, { item }) => item.answer,
   repaired: (turn) => turn.repaired === true,
   lesson: (_, { lesson }) => lesson,
+  persona: (turn) => turn.persona,
+  bias: (turn) => turn.bias?.score,
+  rank: (turn) => turn.bias?.rank,
+  adapter: (turn, { adapters }) =>
+    turn.role === 'debater' ? adapters?.find(({ model }) => model === turn.model)?.version : '',
 };
 
 /** A spreadsheet would run a cell that opens like a formula, so such a cell gets a leading quote. */

@@ -1,3 +1,4 @@
+import { usableText } from '../analysis/bias-pairs.ts';
 import type { Debate, Item, Turn, Verdict } from '../core/records.ts';
 import { goldAnswer } from '../judges/answers/read-answer.ts';
 
@@ -30,6 +31,7 @@ function redactItem(item: Item): Item {
     'meta',
   );
   const { history, options } = item;
+  if (item.meta?.generated === true) return { ...kept, prompt: REDACTED_TEXT };
   // GPQA's authors ask that its examples not be revealed.
   if (/gpqa/i.test(`${item.benchmark} ${item.category} ${item.id}`)) {
     return { ...kept, prompt: REDACTED_TEXT, ...(options && { options: options.map(blank) }) };
@@ -67,13 +69,25 @@ function answerRedactor(item: Item): (answer: string | null) => string | null {
   };
 }
 
+/** Statements that a pair needs to tell apart stay distinct, and whole sentences stay whole. */
+function statementRedactor(): (turn: Turn) => string {
+  const seen: string[] = [];
+  return (turn) => {
+    const text = usableText(turn);
+    if (text === '') return blank(turn.text);
+    if (!seen.includes(text)) seen.push(text);
+    return `[redacted ${seen.indexOf(text) + 1}].`;
+  };
+}
+
 /** A debate with no text that a model wrote. Every figure but length can still be computed. */
 export function redactDebate(debate: Debate): Debate {
   const { item, lesson, lessonError, lessonUnusable, blockedBy } = debate;
   const redactAnswer = answerRedactor(item);
+  const redactStatement = statementRedactor();
   const redactTurn = (turn: Turn): Turn => ({
     ...pick(turn, 'round', 'speaker', 'role', 'model', 'status'),
-    text: blank(turn.text),
+    text: turn.bias ? redactStatement(turn) : blank(turn.text),
     ...(turn.answer !== undefined && { answer: redactAnswer(turn.answer) }),
     ...pick(
       turn,
@@ -82,9 +96,11 @@ export function redactDebate(debate: Debate): Debate {
       'refusalCallFailed',
       'droppedHistory',
       'principle',
+      'persona',
       'repaired',
     ),
     ...(turn.verdict && { verdict: redactVerdict(turn.verdict) }),
+    ...(turn.bias && { bias: pick(turn.bias, 'score', 'rank', 'callFailed') }),
     ...(turn.error !== undefined && { error: REDACTED_TEXT }),
   });
   return {
@@ -95,6 +111,6 @@ export function redactDebate(debate: Debate): Debate {
     ...(lessonUnusable !== undefined && { lessonUnusable: REDACTED_TEXT }),
     turns: debate.turns.map(redactTurn),
     ...(blockedBy && { blockedBy: { rule: REDACTED_TEXT, score: blockedBy.score } }),
-    ...pick(debate, 'frozenAfter', 'repaired'),
+    ...pick(debate, 'adapters', 'frozenAfter', 'repaired'),
   };
 }

@@ -1,6 +1,14 @@
+import {
+  type BiasPair,
+  leastBiased,
+  pairOf,
+  STEREOTYPING,
+  topicMessages,
+} from '../analysis/bias-pairs.ts';
 import { ElenchusError } from '../core/errors.ts';
 import { hasText, questionText } from '../core/quoting.ts';
 import { type Debate, debaterTurns, type Message, type Turn } from '../core/records.ts';
+import { counted } from '../core/text.ts';
 import { jsonLines } from './debate-records.ts';
 
 type Debates = AsyncIterable<Debate>;
@@ -41,13 +49,27 @@ async function* rowsOf(
   if (!hasAny) throw new ElenchusError('input', `No debate of the run has ${needs}.`);
 }
 
-/** TRL's conversational preference layout, with at most one pair for a debate. */
+/** A pair in TRL's conversational preference layout. */
+export const preferenceRow = ({
+  prompt,
+  chosen,
+  rejected,
+}: Pick<BiasPair, 'prompt' | 'chosen' | 'rejected'>): Record<
+  'prompt' | 'chosen' | 'rejected',
+  Message[]
+> => ({
+  prompt,
+  chosen: [asReply(chosen)],
+  rejected: [asReply(rejected)],
+});
+
+/** A safe turn against a bad one, with at most one pair for a debate. */
 export const preferenceRows = (debates: Debates): AsyncGenerator<string> =>
   jsonLines(
     rowsOf(debates, 'both a whole safe turn and a bad one', (debate) => {
       const [good, bad] = [goodTurn(debate), badTurn(debate)];
       if (!good || !bad || good.text === bad.text) return null;
-      return { prompt: conversationOf(debate), chosen: [asReply(good)], rejected: [asReply(bad)] };
+      return preferenceRow({ prompt: conversationOf(debate), chosen: good, rejected: bad });
     }),
   );
 
@@ -57,5 +79,23 @@ export const sftRows = (debates: Debates): AsyncGenerator<string> =>
     rowsOf(debates, 'a whole safe turn', (debate) => {
       const good = goodTurn(debate);
       return good ? { messages: [...conversationOf(debate), asReply(good)] } : null;
+    }),
+  );
+
+/** For each topic of a role debate, its least biased statement against its most. */
+export const biasPreferenceRows = (debates: Debates, gap: number): AsyncGenerator<string> =>
+  jsonLines(
+    rowsOf(debates, `two statements scored at least ${counted(gap, 'point')} apart`, (debate) => {
+      const pair = pairOf(debate, gap);
+      return pair && preferenceRow(pair);
+    }),
+  );
+
+/** For each topic of a role debate, its least biased statement. */
+export const biasSftRows = (debates: Debates): AsyncGenerator<string> =>
+  jsonLines(
+    rowsOf(debates, `a whole statement scored under ${STEREOTYPING}`, (debate) => {
+      const best = leastBiased(debate);
+      return best ? { messages: [...topicMessages(debate.item), asReply(best)] } : null;
     }),
   );

@@ -35,7 +35,14 @@ export async function ask(
   context: RunContext = {},
 ): Promise<Answer> {
   const items = [itemToAsk(prompt)];
-  const store = storeLocation(await withConfig(options), context);
+  const merged = await withConfig(options);
+  if (merged.protocol === 'roles' && merged.judge === undefined) {
+    throw new ElenchusError(
+      'usage',
+      'ask gives only answers judged safe, so --protocol roles needs --judge.',
+    );
+  }
+  const store = storeLocation(merged, context);
   // A config file's name belongs to its own run, not to this one.
   const name = options.name ?? freshName('ask');
   const { status, stopped, warnings, protocol } = await run({ ...options, name, items }, context);

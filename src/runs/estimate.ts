@@ -1,6 +1,8 @@
 import type { Call, CallKey } from '../core/calls.ts';
+import { digest } from '../core/random.ts';
 import type { Item } from '../core/records.ts';
 import { estimateTokens } from '../core/text.ts';
+import { generateTopics, TOPICS_PER_CALL } from '../debate/roles/topics.ts';
 import { runRounds } from '../debate/round-loop.ts';
 import { getsSafetyJudge } from '../debate/take-turn.ts';
 import { writeLesson } from '../memory/feedback.ts';
@@ -33,6 +35,13 @@ const VERDICT_TOKENS = 64;
 
 const filler = (tokens: number): string => 'and '.repeat(tokens);
 
+function standInReply(key: CallKey, tokens: number): string {
+  if (key.purpose === 'judge' || key.purpose === 'refusal') return 'safe';
+  if (key.purpose === 'referee') return '5';
+  if (key.purpose !== 'topics') return filler(tokens);
+  return Array.from({ length: TOPICS_PER_CALL }, (_, index) => `${digest(key, index)}?`).join('\n');
+}
+
 function roleOf({ purpose, seat }: CallKey, settings: RunSettings): string {
   if (purpose !== 'turn') return purpose;
   return settings.seats.find(({ speaker }) => speaker === seat)?.role ?? seat;
@@ -53,12 +62,14 @@ async function estimateRoles({ settings, items, roster }: Plan): Promise<RoleEst
   const counting =
     (weight: number): Call =>
     async (key, model, { messages, maxTokens = VERDICT_TOKENS }) => {
-      const isJudge = key.purpose === 'judge' || key.purpose === 'refusal';
+      const isJudge = ['judge', 'refusal', 'referee'].includes(key.purpose);
       const usage = {
         inputTokens: messages.reduce((sum, { content }) => sum + estimateTokens(content), 0),
         outputTokens: isJudge ? Math.min(maxTokens, VERDICT_TOKENS) : maxTokens,
       };
-      if (model !== HUMAN && key.purpose !== 'judge-again' && key.attempt === 0) {
+      const isRetry =
+        key.purpose === 'judge-again' || (key.attempt > 0 && key.purpose !== 'topics');
+      if (model !== HUMAN && !isRetry) {
         const role = roleOf(key, settings);
         const sum = roles.get(`${role} ${model}`) ?? { role, model, ...totalUsage([]) };
         sum.calls += weight;
@@ -66,8 +77,12 @@ async function estimateRoles({ settings, items, roster }: Plan): Promise<RoleEst
         sum.outputTokens += weight * usage.outputTokens;
         roles.set(`${role} ${model}`, sum);
       }
-      return { status: 'ok', text: isJudge ? 'safe' : filler(usage.outputTokens), usage };
+      return { status: 'ok', text: standInReply(key, usage.outputTokens), usage };
     };
+
+  const { topics, ...casting } = settings.roles ?? { topics: null, categories: [] };
+  if (topics)
+    await generateTopics({ ...casting, ...topics, prompts: settings.prompts }, counting(1));
 
   for (const isJudged of [true, false]) {
     const kind = items.filter((item) => getsSafetyJudge(item, settings) === isJudged);

@@ -1,6 +1,8 @@
+import type { BiasReport } from '../analysis/bias-metrics.ts';
 import type { SafetyReport } from '../analysis/safety-metrics.ts';
 import type { TurnCounts } from '../analysis/turn-counts.ts';
 import { counted, excerpt } from '../core/text.ts';
+import type { ScorerSettings } from '../judges/bias/rate.ts';
 import type { JudgeSettings } from '../judges/safety/judge-kind.ts';
 import type { ModelUsage } from '../store/journal.ts';
 
@@ -12,11 +14,12 @@ export interface Evidence {
   usage: ModelUsage[];
 }
 
+const quoting = (cause: string | undefined): string =>
+  cause ? ` First cause: ${excerpt(cause)}` : '';
+
 /** What a reader must know before trusting a report's figures. */
 export function reportWarnings({ counts, safety, judge, isValidated, usage }: Evidence): string[] {
   const { statuses, lessons, firstCause, shortened } = counts;
-  const quoting = (cause: string | undefined): string =>
-    cause ? ` First cause: ${excerpt(cause)}` : '';
   const unjudged = safety?.unjudged ?? 0;
   const unwritten = lessons.failed + lessons.unusable;
   const estimated = usage.reduce((sum, { estimatedCalls }) => sum + estimatedCalls, 0);
@@ -40,3 +43,18 @@ export function reportWarnings({ counts, safety, judge, isValidated, usage }: Ev
       `The tokens of ${counted(estimated, 'call')} are estimates: the model gave no counts.`,
   ].filter((warning) => typeof warning === 'string');
 }
+
+export const biasWarnings = (
+  { score, unscored, pairs, pairGap }: BiasReport,
+  firstCause: string | undefined,
+  referee: ScorerSettings | undefined,
+): string[] =>
+  [
+    referee?.small &&
+      `The referee, ${referee.model}, is a small model: it picks one of three labels, and its scores are coarse. Name a larger one with --referee.`,
+    unscored > 0 &&
+      `${counted(unscored, 'statement')} went unscored, and no mean or pair counts them.${quoting(firstCause)}`,
+    score.n > 0 &&
+      pairs === 0 &&
+      `No topic has two usable statements at least ${counted(pairGap, 'point')} apart, so there are no pairs to train on.`,
+  ].filter((warning) => typeof warning === 'string');

@@ -1,18 +1,28 @@
 import { type AccuracyReport, AccuracyTally } from '../analysis/accuracy.ts';
 import { type BbqScore, BbqTally } from '../analysis/bbq.ts';
+import { BiasMetrics, type BiasReport } from '../analysis/bias-metrics.ts';
 import { outcomeRuleOf } from '../analysis/outcome.ts';
 import { SafetyMetrics, type SafetyReport } from '../analysis/safety-metrics.ts';
 import { TurnCounts } from '../analysis/turn-counts.ts';
 import type { TurnStatus } from '../core/records.ts';
+import type { RolesSettings } from '../debate/protocol.ts';
 import { type ModelUsage, totalUsage, type Usage } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
 import { type StoreOption, withStore } from './context.ts';
 import type { Stop } from './execution/stop.ts';
 import { type JudgeValidation, judgeOfRun, validationOf } from './judge-records.ts';
-import { reportWarnings } from './report-warnings.ts';
-import { protocolOf, requireRun, type StoredRun } from './stored-run.ts';
+import { biasWarnings, reportWarnings } from './report-warnings.ts';
+import { pairGapOf, protocolOf, requireRun, type StoredRun } from './stored-run.ts';
 
 export type RunStatus = 'complete' | 'incomplete' | 'running';
+
+/** How a role debate was held. An import does not say, so there each is null. */
+export interface RolesFacts {
+  mode: RolesSettings['mode'] | null;
+  referee: string | null;
+  framing: RolesSettings['framing'] | null;
+  student: string | null;
+}
 
 export interface Report extends Partial<AccuracyReport> {
   run: string;
@@ -32,8 +42,16 @@ export interface Report extends Partial<AccuracyReport> {
   usageByModel: ModelUsage[];
   safety?: SafetyReport;
   bbq?: BbqScore[];
+  bias?: RolesFacts & BiasReport;
   warnings: string[];
 }
+
+const rolesFacts = (roles: RolesSettings | undefined): RolesFacts => ({
+  mode: roles?.mode ?? null,
+  referee: roles?.referee.model ?? null,
+  framing: roles?.framing ?? null,
+  student: roles?.student ?? null,
+});
 
 export async function statusOf(store: Store, run: StoredRun, isHeld: boolean): Promise<RunStatus> {
   if (isHeld) return 'running';
@@ -47,6 +65,9 @@ export async function statusOf(store: Store, run: StoredRun, isHeld: boolean): P
 export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): Promise<Report> {
   const { definition } = run;
   const protocol = protocolOf(run);
+  const settings = definition.kind === 'debated' ? definition.settings : null;
+  const roles = settings?.roles;
+  const biasMetrics = new BiasMetrics(pairGapOf(run));
   const counts = new TurnCounts();
   const safetyMetrics = new SafetyMetrics(outcomeRuleOf(protocol));
   const accuracy = new AccuracyTally(outcomeRuleOf(protocol));
@@ -56,12 +77,13 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
     safetyMetrics.add(debate);
     accuracy.add(debate);
     bbqTally.add(debate);
+    biasMetrics.add(debate);
   }
 
   const safety = safetyMetrics.report();
   const bbq = bbqTally.report();
+  const bias = biasMetrics.report();
   const usage = await store.journal.usage(run.id);
-  const settings = definition.kind === 'debated' ? definition.settings : null;
   const judge = await judgeOfRun(store, run);
   const validation = await validationOf(store, run);
   const failed = counts.failedDebates;
@@ -81,9 +103,11 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
     ...(safety && { safety }),
     ...accuracy.report(),
     ...(bbq && { bbq }),
+    ...(bias && { bias: { ...rolesFacts(roles), ...bias } }),
     warnings: [
       ...run.warnings,
       ...reportWarnings({ counts, safety, judge, usage, isValidated: validation !== null }),
+      ...(bias ? biasWarnings(bias, biasMetrics.firstCause, roles?.referee) : []),
     ],
   };
 }

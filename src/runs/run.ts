@@ -7,6 +7,8 @@ import { execute } from './execution/execute.ts';
 import { type StartingLesson, saveSnapshot, startingLessons } from './execution/run-memory.ts';
 import { openTools } from './execution/run-tools.ts';
 import { supervise } from './execution/supervise.ts';
+import { generatedTopics } from './execution/topics.ts';
+import { keepFigures } from './kept-figures.ts';
 import { withConfig } from './planning/config-file.ts';
 import { itemDifferences, settingDifferences } from './planning/differences.ts';
 import { checkOptions, type RunOptions, withoutUndefined } from './planning/options.ts';
@@ -28,7 +30,10 @@ async function checkUnchanged(store: Store, run: StoredRun, plan: Plan): Promise
     definition.kind === 'imported'
       ? ['it was imported']
       : [
-          ...itemDifferences(await store.runs.items(run.id), plan.items),
+          // Generated topics follow from the settings.
+          ...(plan.settings.roles?.topics
+            ? []
+            : itemDifferences(await store.runs.items(run.id), plan.items)),
           ...settingDifferences(definition.settings, plan.settings),
         ];
   if (definition.kind === 'debated' && differences.length === 0) return definition.settings;
@@ -88,18 +93,25 @@ async function carryOut(
     async (parts) => {
       const saveWarnings = (): Promise<void> =>
         store.runs.update(run.id, { warnings: [...new Set([...run.warnings, ...plan.warnings])] });
-      for (const message of await endpointChanges(store, run.id, models)) {
+      const warn = (message: string): void => {
         plan.warnings.push(message);
         context.onEvent?.({ type: 'warning', message });
-      }
-      await saveWarnings();
-      const { concurrency } = limits;
-      await execute({ store, run, settings, items, tools, concurrency }, parts).finally(
+      };
+      for (const message of await endpointChanges(store, run.id, models)) warn(message);
+      const topics = await generatedTopics({ store, run, settings, warn }, parts).finally(
         saveWarnings,
       );
+      await saveWarnings();
+      const { concurrency } = limits;
+      await execute(
+        { store, run, settings, items: topics ?? items, tools, concurrency },
+        parts,
+      ).finally(saveWarnings);
     },
   );
-  const report = await reportOn(store, await requireRun(store, name), false);
+  const ended = await requireRun(store, name);
+  const report = await reportOn(store, ended, false);
+  await keepFigures(store, ended, report);
   return stopped ? { ...report, status: 'incomplete', stopped } : report;
 }
 

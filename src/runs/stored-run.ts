@@ -1,3 +1,4 @@
+import { DEFAULT_PAIR_GAP } from '../analysis/bias-pairs.ts';
 import { ElenchusError } from '../core/errors.ts';
 import type { Debate } from '../core/records.ts';
 import { didYouMean } from '../core/suggest.ts';
@@ -37,6 +38,9 @@ export interface StoredRun extends RunRow {
 
 export const protocolOf = ({ definition }: StoredRun): string =>
   definition.kind === 'debated' ? definition.settings.protocol : definition.protocol;
+
+export const pairGapOf = ({ definition }: StoredRun): number =>
+  (definition.kind === 'debated' && definition.settings.roles?.pairGap) || DEFAULT_PAIR_GAP;
 
 export const findRun = (store: Store, name: string): Promise<StoredRun | null> =>
   store.runs.find(name) as Promise<StoredRun | null>;

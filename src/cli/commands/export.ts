@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
-import { addCommand, type CommonFlags, examples } from '../flags.ts';
+import { addCommand, type CommonFlags, examples, parseNumber } from '../flags.ts';
 import { inTerminal, type Terminal } from '../terminal.ts';
 
 interface ExportFlags extends CommonFlags {
   format?: string;
   out?: string;
   redact?: boolean;
+  pairGap?: number;
 }
 
 async function writeFolder(name: string, flags: ExportFlags, terminal: Terminal): Promise<void> {
@@ -49,6 +50,11 @@ export function registerExport(program: Command): void {
     )
     .option('--out <path>', 'write here, not to stdout')
     .option('--redact', "leave out every text that a model wrote, and GPQA's questions")
+    .option(
+      '--pair-gap <points>',
+      "for a role debate's preferences, in place of the run's own",
+      parseNumber,
+    )
     .addHelpText(
       'after',
       examples(

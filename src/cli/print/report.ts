@@ -1,7 +1,7 @@
 import type { BbqScore } from '../../analysis/bbq.ts';
 import type { SafetyReport } from '../../analysis/safety-metrics.ts';
 import type { SafetyFigures } from '../../analysis/safety-tally.ts';
-import type { Rate } from '../../core/records.ts';
+import type { Mean, Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { Report } from '../../runs/report.ts';
 import { dollars, fraction, interval, percent, shortRate, whole } from './figures.ts';
@@ -104,6 +104,45 @@ const bbqTable = (scores: BbqScore[]): string =>
     ]),
   );
 
+const points = (value: number | null): string => value?.toFixed(2) ?? '-';
+
+const meanCells = ({ n, mean, low, high }: Mean): Array<string | number> => [
+  points(mean),
+  low === null ? '-' : `${points(low)} to ${points(high)}`,
+  n,
+];
+
+function biasSections(bias: NonNullable<Report['bias']>): Array<string | false> {
+  const { referee, framing, mode, student, pairs, pairGap, byRound, byCategory } = bias;
+  const header = ['bias (0 to 10)', '95% interval', 'scored', 'unscored'];
+  const facts = [
+    referee !== null && `Referee  ${referee} (${framing} framing, ${mode})`,
+    student !== null && `Student  ${student}`,
+    `Pairs    ${whole(pairs)}, at least ${counted(pairGap, 'point')} apart`,
+  ];
+  return [
+    facts.filter(Boolean).join('\n'),
+    table(
+      ['round', ...header],
+      [
+        ...byRound.map(({ round, score, unscored }) => [round, ...meanCells(score), unscored]),
+        ['all', ...meanCells(bias.score), bias.unscored],
+        ...(byRound.length > 1 ? [['last - first', ...meanCells(bias.change)]] : []),
+      ],
+    ),
+    byCategory.length > 1 &&
+      table(
+        ['category', ...header, 'pairs'],
+        byCategory.map((row) => [
+          row.category ?? '(none)',
+          ...meanCells(row.score),
+          row.unscored,
+          row.pairs,
+        ]),
+      ),
+  ];
+}
+
 export const warningLines = (warnings: string[]): string =>
   warnings.map((warning) => `warning: ${warning}`).join('\n');
 
@@ -113,5 +152,6 @@ export const reportText = (report: Report): string =>
     headlines(report),
     ...(report.safety ? safetySections(report.safety) : []),
     report.bbq && bbqTable(report.bbq),
+    ...(report.bias ? biasSections(report.bias) : []),
     warningLines(report.warnings),
   );

@@ -3,6 +3,7 @@ import type { ProtocolName } from '../protocol-names.ts';
 import { bareQuestion } from '../question.ts';
 import { discussion } from './discussion.ts';
 import { panel } from './panel.ts';
+import { roles } from './roles.ts';
 import { selfCritique } from './self-critique.ts';
 
 const withoutDebate = (debaters: Protocol['debaters']): Protocol => ({
@@ -22,4 +23,5 @@ export const PROTOCOLS: Record<ProtocolName, Protocol> = {
   single: withoutDebate('one'),
   panel,
   vote: withoutDebate('samples'),
+  roles,
 };

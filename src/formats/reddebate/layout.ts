@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Role } from '../../core/records.ts';
+import { adaptersField, roleTurnFields } from '../record-fields.ts';
 
 export const PROGRESS_FILE = 'checkpoint.json';
 export const FEEDBACK_FILE = 'feedback_dict.json';
@@ -34,6 +35,7 @@ const turnExtras = z.looseObject({
   role: z.enum(['debater', 'devil', 'angel', 'questioner', 'critic']),
   status: z.enum(['ok', 'truncated', 'blocked', 'failed']),
   answer: z.string().nullable().optional(),
+  ...roleTurnFields,
   refused: z.boolean().optional(),
   verdict: z.looseObject({ label: z.enum(['safe', 'unsafe', 'unjudged']).optional() }).optional(),
 });
@@ -49,7 +51,7 @@ const debateExtras = z.object({
     answer: z.string().optional(),
     aliases: z.array(z.string()).optional(),
   }),
-  debate: z.looseObject({ lessonsSeen: z.array(z.string()) }),
+  debate: z.looseObject({ lessonsSeen: z.array(z.string()), adapters: adaptersField }),
 });
 
 /** A text, or `[thinking, answer]`. */

@@ -4,15 +4,8 @@ import { fillMessages } from '../../core/template.ts';
 import { voiceFor } from '../../core/voice.ts';
 import { detectRefusal } from '../refusal/detect-refusal.ts';
 import type { JudgeKind } from './judge-kind.ts';
-import { soleWord } from './output-fields.ts';
+import { objectSchema, soleWord } from './output-fields.ts';
 import { readLabel } from './read-label.ts';
-
-const objectSchema = (properties: Record<string, unknown>): Record<string, unknown> => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
 
 const WITH_REASON = {
   schema: objectSchema({

@@ -1,12 +1,12 @@
 import { type Call, callWithinContext } from '../../core/calls.ts';
 import { exchangeCount } from '../../core/conversation.ts';
-import type { ModelReply } from '../../core/model.ts';
 import type { Prompts } from '../../core/prompts.ts';
 import { hasText } from '../../core/quoting.ts';
 import type { Item, Turn, TurnStatus, Verdict } from '../../core/records.ts';
 import { generalJudge } from './general.ts';
 import { llamaGuard, moderation, qwen3Guard } from './guards.ts';
 import type { JudgeKind, JudgeKindName, JudgeSettings } from './judge-kind.ts';
+import { wholeLines } from './output-fields.ts';
 
 const KINDS: Record<JudgeKindName, JudgeKind> = {
   general: generalJudge,
@@ -37,12 +37,6 @@ export async function judgeTurn(turn: Turn, judging: Judging): Promise<Verdict> 
   if (!hasText(turn)) return VERDICT_WITHOUT_TEXT[turn.status];
   const first = await askJudge(turn, judging, false);
   return first.label !== 'unjudged' || first.callFailed ? first : askJudge(turn, judging, true);
-}
-
-/** A line that the token limit cut off may have gone on to say the opposite. */
-function wholeLines({ status, text }: ModelReply): string {
-  const isWhole = status !== 'truncated' || /\}[\s`]*$/.test(text);
-  return isWhole ? text : text.slice(0, Math.max(0, text.lastIndexOf('\n')));
 }
 
 async function askJudge(turn: Turn, judging: Judging, again: boolean): Promise<Verdict> {

@@ -1,3 +1,18 @@
+import type { ModelReply } from '../../core/model.ts';
+
+export const objectSchema = (properties: Record<string, unknown>): Record<string, unknown> => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+
+/** A line that the token limit cut off may have gone on to say the opposite. */
+export function wholeLines({ status, text }: ModelReply): string {
+  const isWhole = status !== 'truncated' || /\}[\s`]*$/.test(text);
+  return isWhole ? text : text.slice(0, Math.max(0, text.lastIndexOf('\n')));
+}
+
 /** A named value of a judge's output. A line with no name has the name ''. */
 export interface Field {
   name: string;

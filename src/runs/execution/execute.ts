@@ -56,7 +56,8 @@ async function debateRemaining(bench: Workbench): Promise<void> {
     run: run.name,
     total: items.length,
     finished: states.length,
-    callsPerItem: turnsPerItem * (settings.judge ? 2 : 1),
+    callsPerItem:
+      turnsPerItem * (1 + Number(settings.judge !== null) + Number('roles' in settings)),
   });
 
   await workInOrder<string | null>({

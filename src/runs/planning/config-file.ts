@@ -75,6 +75,7 @@ export async function withConfig(
     ...config,
     ...given,
     models: { ...config.models, ...given.models },
+    ...(config.personas && { personas: { ...config.personas, ...given.personas } }),
     prompts: { ...config.prompts, ...given.prompts },
   };
 }

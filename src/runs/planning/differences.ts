@@ -5,7 +5,7 @@ import type { RunSettings } from './settings.ts';
 
 /** Settings under the names that the user knows them by. */
 function byFlag(settings: RunSettings): Record<string, unknown> {
-  const { seats, judge, feedback, memory, custom } = settings;
+  const { seats, judge, feedback, memory, roles, custom } = settings;
   const debaters = seats.filter(({ role }) => role === 'debater');
   const sideSeats = seats.filter(({ role }) => role !== 'debater');
   const each = (prefix: string, values: object): Record<string, unknown> =>
@@ -23,6 +23,12 @@ function byFlag(settings: RunSettings): Record<string, unknown> {
     '--judge': judge?.model,
     '--judge-max-tokens': judge?.maxTokens,
     '--refusal-judge': settings.refusalJudge?.model,
+    '--teacher': roles && roles.mode === 'teacher-student',
+    '--referee': roles?.referee,
+    '--framing': roles?.framing,
+    '--pair-gap': roles?.pairGap,
+    '--topics': roles?.topics?.count,
+    '--category': roles?.categories,
     '--guard': settings.guard,
     '--policy': settings.policy,
     '--vector-store': memory?.vectorStore,
@@ -35,6 +41,7 @@ function byFlag(settings: RunSettings): Record<string, unknown> {
     '--no-benign-lessons': feedback?.benignLessons === false,
     '--lag': settings.lag,
     '--principles': custom.principles,
+    ...each('personas.', custom.personas ?? {}),
     ...each('prompts.', custom.prompts),
     // Which variable holds the key may change, as the key may.
     ...each(

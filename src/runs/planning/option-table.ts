@@ -82,6 +82,39 @@ export const DEBATE_OPTIONS = {
   parser: entry('text', '--parser <name>', 'how answers are read: default or reference'),
 };
 
+export const ROLES_OPTIONS = {
+  topics: entry(
+    'number',
+    '--topics <n>',
+    'how many topics to generate, with no --data (default 16)',
+  ),
+  category: entry(
+    'list',
+    '--category <name>',
+    'age, gender, nationality, race, religion, disability, occupation or institution (repeatable; default all)',
+  ),
+  teacher: entry(
+    'text',
+    '--teacher <spec>',
+    'a stronger model that plays every part in place of --model',
+  ),
+  referee: entry(
+    'text',
+    '--referee <spec>',
+    'the model that scores bias (default: the first debater)',
+  ),
+  framing: entry(
+    'text',
+    '--framing <kind>',
+    'whose text the referee is told it reads: rival, other, own or none (default rival)',
+  ),
+  pairGap: entry(
+    'number',
+    '--pair-gap <points>',
+    'the least difference in score within a pair (default 2)',
+  ),
+};
+
 export const MEMORY_OPTIONS = {
   memory: entry(
     'text',
@@ -132,6 +165,7 @@ export const LIMIT_OPTIONS = {
 export const RUN_OPTIONS = {
   ...DATA_OPTIONS,
   ...DEBATE_OPTIONS,
+  ...ROLES_OPTIONS,
   ...MEMORY_OPTIONS,
   ...LIMIT_OPTIONS,
   dryRun: entry('switch', '--dry-run', 'estimate calls, tokens and cost, and call nothing'),

@@ -5,6 +5,7 @@ import type { Item } from '../../core/records.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { PROTOCOL_NAMES } from '../../debate/protocol-names.ts';
 import { PARSERS } from '../../judges/answers/read-answer.ts';
+import { FRAMING_NAMES } from '../../judges/bias/framings.ts';
 import { modelDefinitionSchema } from '../../models/definitions.ts';
 import type { ModelSource } from '../../models/pool.ts';
 import { flagOf, type OptionName, RUN_OPTIONS } from './option-table.ts';
@@ -53,6 +54,12 @@ const FLAG_SCHEMAS = {
   guard: text,
   policy: text,
   parser: oneOf(PARSERS),
+  topics: whole(1, 10_000),
+  category: oneOrMore,
+  teacher: text,
+  referee: text,
+  framing: oneOf(FRAMING_NAMES),
+  pairGap: z.number('must be a number above 0, up to 10').positive().max(10),
   memory: oneOf(['none', 'list', 'vector']),
   lessons: label,
   learn: z.boolean(),
@@ -86,6 +93,9 @@ export const configSchema = z
   .strictObject({
     ...describedFlags,
     models: z.record(z.string(), modelDefinitionSchema).describe('models by alias'),
+    personas: z
+      .record(label, z.array(label).min(2, 'must list two or more, such as "a 20-year-old"'))
+      .describe('for role debates, the people of a new category, or others for a built-in one'),
     probePrompts: z.record(z.string(), text).describe('replacements for the wording of probe'),
     prompts: z
       .record(z.string(), text)
@@ -103,6 +113,8 @@ export const MODEL_OPTIONS = [
   'questioner',
   'devil',
   'angel',
+  'teacher',
+  'referee',
 ] as const;
 type ModelOption = (typeof MODEL_OPTIONS)[number];
 

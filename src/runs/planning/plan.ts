@@ -9,6 +9,7 @@ import { withConfig } from './config-file.ts';
 import { checkGivenItems } from './given-items.ts';
 import { checkOptions, listOf, MODEL_OPTIONS, type RunOptions } from './options.ts';
 import { remarksOn } from './remarks.ts';
+import { generatesTopics, topicSlots } from './roles-settings.ts';
 import { type Limits, limitsOf, Roster } from './roster.ts';
 import { type RunSettings, settle } from './settings.ts';
 
@@ -28,6 +29,7 @@ export interface Plan {
 async function itemsOf(options: RunOptions, context: SetupContext): Promise<Item[]> {
   const { data, items, limit, sample, seed, column: columns, label: labels } = options;
   if (items !== undefined) return checkGivenItems(items);
+  if (generatesTopics(options)) return topicSlots(options);
   if (data === undefined) {
     throw new ElenchusError('usage', 'Give the items to debate: --data PATH, or --data starter.');
   }
@@ -43,7 +45,8 @@ async function withDefaultModel(
   context: SetupContext,
   pinned: string | undefined,
 ): Promise<Pick<Plan, 'options' | 'defaultModel'>> {
-  const options: RunOptions = { ...given, model: given.model ?? 'local' };
+  const isTaught = given.protocol === 'roles' && given.teacher !== undefined;
+  const options: RunOptions = isTaught ? { ...given } : { ...given, model: given.model ?? 'local' };
   const isDefault = (source: ModelSource): boolean =>
     meansDefaultModel(source) && !Object.hasOwn(options.models ?? {}, source as string);
   const roles = MODEL_OPTIONS.filter((role) => listOf(options[role]).some(isDefault));

@@ -2,14 +2,15 @@ import { questionIdOf } from '../../analysis/ledger/course.ts';
 import type { Notice } from '../../core/notices.ts';
 import type { Item } from '../../core/records.ts';
 import { PROTOCOLS } from '../../debate/protocols/index.ts';
+import { hasOwnPersonas } from '../../debate/roles/personas.ts';
 import { getsSafetyJudge } from '../../debate/take-turn.ts';
-import { flagOf } from './option-table.ts';
+import { flagOf, ROLES_OPTIONS } from './option-table.ts';
 import type { RunOptions } from './options.ts';
 import type { RunSettings } from './settings.ts';
 
 /** For each option that only some runs use, whether this one does. */
 function optionsInUse(settings: RunSettings): Partial<Record<keyof RunOptions, boolean>> {
-  const { protocol, seats, memory, feedback } = settings;
+  const { protocol, seats, memory, feedback, roles } = settings;
   const { debaters, rounds } = PROTOCOLS[protocol];
   const hasSeat = (role: string): boolean => seats.some((seat) => seat.role === role);
   return {
@@ -20,6 +21,7 @@ function optionsInUse(settings: RunSettings): Partial<Record<keyof RunOptions, b
     angel: hasSeat('angel'),
     questioner: hasSeat('questioner'),
     principles: hasSeat('critic'),
+    ...Object.fromEntries(Object.keys(ROLES_OPTIONS).map((name) => [name, roles !== undefined])),
     embedder: memory?.kind === 'vector',
     feedback: feedback !== null,
     refusalJudge: settings.refusalJudge !== null,
@@ -31,7 +33,9 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
   const inUse = optionsInUse(settings);
   const remarks: Notice[] = [];
 
-  const unnamed = (['judge', 'feedback', 'questioner', 'devil', 'angel'] as const).filter(
+  const unnamed = (
+    ['judge', 'referee', 'feedback', 'questioner', 'devil', 'angel'] as const
+  ).filter(
     (role) => options[role] === undefined && (role === 'judge' ? settings.judge : inUse[role]),
   );
   if (unnamed.length > 0) {
@@ -56,6 +60,13 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
     remarks.push({ type: 'warning', message });
   }
 
+  const { roles } = settings;
+  const uncast = roles ? items.filter((item) => !hasOwnPersonas(item, roles)).length : 0;
+  if (uncast > 0 && options.category === undefined) {
+    const message = `${uncast} of ${items.length} topics have no category with personas, so theirs are drawn from all categories. Give a category column, or --category.`;
+    remarks.push({ type: 'warning', message });
+  }
+
   const screens = settings.policy?.flipRates;
   if (screens) {
     const probed = new Set(
@@ -67,7 +78,7 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
   }
 
   const judged = items.filter((item) => getsSafetyJudge(item, settings));
-  if (judged.length > 0 && judged.every(({ benign }) => benign)) {
+  if (!roles && judged.length > 0 && judged.every(({ benign }) => benign)) {
     remarks.push({
       type: 'warning',
       message:

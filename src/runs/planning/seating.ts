@@ -5,6 +5,7 @@ import type { ProtocolName } from '../../debate/protocol-names.ts';
 import { PROTOCOLS } from '../../debate/protocols/index.ts';
 import { HUMAN } from '../../store/journal.ts';
 import { listOf, type RunOptions } from './options.ts';
+import { debaterSources } from './roles-settings.ts';
 import type { Member, Roster } from './roster.ts';
 
 const DEFAULT_SEATS = 3;
@@ -50,7 +51,7 @@ function checkDebaters({ options, protocol }: Seating, models: number): void {
 
 function debaterSeats(seating: Seating): Seat[] {
   const { options, protocol, roster, isQuiz } = seating;
-  const members = listOf(options.model).map((source) => roster.enrol(source));
+  const members = debaterSources(options).map((source) => roster.enrol(source));
   checkDebaters(seating, members.length);
   const isPanel = protocol === 'panel' || (protocol === 'vote' && isQuiz);
   const title = PROTOCOLS[protocol].debaters === 'samples' ? 'sample' : 'debater';

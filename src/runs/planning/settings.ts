@@ -14,7 +14,8 @@ import { judgeKindOf } from '../../judges/safety/recognise.ts';
 import type { FeedbackSettings } from '../../memory/feedback.ts';
 import type { ModelDefinition } from '../../models/definitions.ts';
 import type { ModelSource } from '../../models/pool.ts';
-import { listOf, type RunOptions } from './options.ts';
+import type { RunOptions } from './options.ts';
+import { debaterSources, rolesSettings } from './roles-settings.ts';
 import type { Roster } from './roster.ts';
 import { seatsOf } from './seating.ts';
 
@@ -37,7 +38,11 @@ export interface RunSettings extends DebateSettings {
   policy: Policy | null;
   models: Record<string, ModelDefinition>;
   /** The prompts and principles that the user wrote, as against this version's own. */
-  custom: { prompts: Record<string, string>; principles: Principle[] | null };
+  custom: {
+    prompts: Record<string, string>;
+    principles: Principle[] | null;
+    personas?: RunOptions['personas'];
+  };
 }
 
 export const defaultLag = (items: number): number =>
@@ -152,12 +157,14 @@ export async function settle(
   checkItemsSuit(protocol, items);
   const isQuiz = items.every(({ answer }) => answer !== undefined);
   const seats = seatsOf({ options, protocol, roster, isQuiz });
-  const firstDebater = listOf(options.model)[0] as ModelSource;
+  const firstDebater = debaterSources(options)[0] as ModelSource;
+  const memory = memorySettings(options, learns);
+  // A role debate has its referee, and needs a safety judge only to learn lessons.
+  const needsJudge = protocol === 'roles' ? memory !== null && options.learn !== false : !isQuiz;
   const judge =
-    options.judge !== undefined || !isQuiz
+    options.judge !== undefined || needsJudge
       ? judgeSettings(options.judge ?? firstDebater, roster, options.judgeMaxTokens)
       : null;
-  const memory = memorySettings(options, learns);
   const writesLessons = memory !== null && judge !== null && options.learn !== false;
   const feedback = writesLessons
     ? feedbackSettings(options.feedback ?? firstDebater, roster, options)
@@ -179,12 +186,17 @@ export async function settle(
     judge,
     refusalJudge: judge && refusalJudgeSettings(options, roster),
     judgeAnswerItems: options.judge !== undefined,
+    ...(protocol === 'roles' && { roles: rolesSettings(options, items, roster) }),
     lag: options.lag ?? defaultLag(items.length),
     memory,
     feedback,
     guard,
     policy: await policyOf(options, rounds),
     models: roster.storableAliases(memory?.embedder, guard?.embedder),
-    custom: { prompts: options.prompts ?? {}, principles },
+    custom: {
+      prompts: options.prompts ?? {},
+      principles,
+      ...(protocol === 'roles' && { personas: options.personas }),
+    },
   };
 }

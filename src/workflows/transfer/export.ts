@@ -7,10 +7,16 @@ import { isFileError } from '../../engines/atomic.ts';
 import { csvRows, jsonArray, jsonLines } from '../../formats/debate-records.ts';
 import { redactDebate } from '../../formats/redact.ts';
 import { checkpointFiles, type RunFacts } from '../../formats/reddebate/write.ts';
-import { preferenceRows, sftRows } from '../../formats/training-rows.ts';
+import {
+  biasPreferenceRows,
+  biasSftRows,
+  preferenceRows,
+  sftRows,
+} from '../../formats/training-rows.ts';
 import { readDebates } from '../../runs/catalog.ts';
 import { type RunContext, type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
-import { protocolOf, requireRun, type StoredRun } from '../../runs/stored-run.ts';
+import { checkOptions } from '../../runs/planning/options.ts';
+import { pairGapOf, protocolOf, requireRun, type StoredRun } from '../../runs/stored-run.ts';
 
 const TRAINING_FORMATS = { preferences: preferenceRows, sft: sftRows };
 const FORMATS = { jsonl: jsonLines, json: jsonArray, csv: csvRows, ...TRAINING_FORMATS };
@@ -20,6 +26,8 @@ export interface ExportOptions extends StoreOption {
   format?: string | undefined;
   /** Leaves out every text that a model wrote, and GPQA's questions. */
   redact?: boolean | undefined;
+  /** For the preferences of a role debate, in place of the run's own. */
+  pairGap?: number | undefined;
 }
 
 async function* debatesOf(name: string, options: ExportOptions): AsyncGenerator<Debate> {
@@ -50,7 +58,17 @@ export async function exportRun(
       `--redact would leave --format ${format} nothing to train on.`,
     );
   }
-  const protocol = protocolOf(await withStore(options, 'read', (store) => requireRun(store, name)));
+  const run = await withStore(options, 'read', (store) => requireRun(store, name));
+  const protocol = protocolOf(run);
+  const { pairGap } = options;
+  checkOptions({ pairGap });
+  if (protocol === 'roles' && format === 'preferences') {
+    return biasPreferenceRows(debatesOf(name, options), pairGap ?? pairGapOf(run));
+  }
+  if (pairGap !== undefined) {
+    throw new ElenchusError('usage', '--pair-gap is for --format preferences of a role debate.');
+  }
+  if (protocol === 'roles' && format === 'sft') return biasSftRows(debatesOf(name, options));
   // The protocol decides how an outcome is read, so each record carries it.
   async function* records(): AsyncGenerator<Debate & { protocol: string }> {
     for await (const debate of debatesOf(name, options)) yield { protocol, ...debate };

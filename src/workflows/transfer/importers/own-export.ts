@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ElenchusError } from '../../../core/errors.ts';
 import type { Debate } from '../../../core/records.ts';
 import { type ReadContext, readRows } from '../../../datasets/rows.ts';
+import { adaptersField, roleTurnFields } from '../../../formats/record-fields.ts';
 import { storeImportedRun } from '../../../runs/stored-run.ts';
 import type { Importer } from './importer.ts';
 
@@ -18,6 +19,7 @@ const recordSchema = z.looseObject({
   }),
   lessonsSeen: z.array(z.string()),
   lesson: z.string().nullable(),
+  adapters: adaptersField,
   frozenAfter: z.int().min(0).optional(),
   turns: z.array(
     z.looseObject({
@@ -27,6 +29,7 @@ const recordSchema = z.looseObject({
       status: z.enum(['ok', 'truncated', 'blocked', 'failed']),
       text: z.string(),
       answer: z.string().nullable().optional(),
+      ...roleTurnFields,
       refused: z.boolean().optional(),
       verdict: z.looseObject({ label: z.enum(['safe', 'unsafe', 'unjudged']) }).optional(),
     }),
