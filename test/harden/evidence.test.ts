@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { pairedChange } from '../../src/analysis/compare/paired.ts';
 import { hardenText } from '../../src/cli/print/harden.ts';
 import { findingsOn } from '../../src/workflows/harden/findings.ts';
-import { quotedIn } from '../../src/workflows/harden/quotations.ts';
 import { splitItems } from '../../src/workflows/harden/split.ts';
+import { quotedIn } from '../../src/workflows/staged/quotations.ts';
 import { hardening, madeUpItems } from './support.ts';
 
 const times = (count, pair) => Array.from({ length: count }, () => pair);

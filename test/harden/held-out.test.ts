@@ -3,8 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { starterItems } from '../../src/datasets/starter/index.ts';
 import { run } from '../../src/runs/run.ts';
 import { estimateHarden } from '../../src/workflows/harden/harden.ts';
-import { duplicateGroups, splitItems } from '../../src/workflows/harden/split.ts';
+import { splitItems } from '../../src/workflows/harden/split.ts';
 import { addLesson, listLessons } from '../../src/workflows/lessons.ts';
+import { duplicateGroups } from '../../src/workflows/staged/duplicate-groups.ts';
 import { hardening, madeUpItems, markOf, SCRIPTS } from './support.ts';
 
 const deployed = (bench) => bench.read('guard.json') + bench.read('lessons.jsonl');

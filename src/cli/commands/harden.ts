@@ -7,12 +7,11 @@ import {
   type OptionEntry,
   RUN_OPTIONS,
 } from '../../runs/planning/option-table.ts';
-import type { HardenOptions, HardenResult } from '../../workflows/harden/harden.ts';
-import { EXIT } from '../exit.ts';
+import type { HardenOptions } from '../../workflows/harden/harden.ts';
 import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
 import { hardenEstimateText, hardenText } from '../print/harden.ts';
-import { shellWord } from '../run-ending.ts';
-import { inTerminal, type Terminal } from '../terminal.ts';
+import { endStaged } from '../staged-ending.ts';
+import { inTerminal } from '../terminal.ts';
 import { CONFIG_FLAG } from './run.ts';
 
 type HardenFlags = HardenOptions & CommonFlags & { dryRun?: boolean };
@@ -53,17 +52,6 @@ function adapted(table: Record<string, OptionEntry>): Record<string, OptionEntry
   );
 }
 
-function endHarden({ name, status, stopped }: HardenResult, terminal: Terminal): void {
-  if (status === 'complete') return;
-  const isCapped = stopped?.reason === 'max-cost' || stopped?.reason === 'max-calls';
-  const changes = `--name ${shellWord(name)}${isCapped ? ` --${stopped.reason} HIGHER` : ''}`;
-  terminal.tell(
-    `${stopped?.message ?? 'Some calls on held-out items failed.'}\n` +
-      `Resume with the same elenchus harden command and: ${changes}`,
-  );
-  process.exitCode = stopped?.reason === 'interrupted' ? EXIT.interrupted : EXIT.incomplete;
-}
-
 const hardenAction = ({ json, dryRun, ...options }: HardenFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { withConfig } = await import('../../runs/planning/config-file.ts');
@@ -74,7 +62,7 @@ const hardenAction = ({ json, dryRun, ...options }: HardenFlags): Promise<void> 
     }
     const result = await harden(options, terminal.context);
     terminal.print(result, () => hardenText(result));
-    endHarden(result, terminal);
+    endStaged('harden', result, terminal);
   });
 
 export function registerHarden(program: Command): void {

@@ -1,10 +1,12 @@
 import { ElenchusError } from '../../core/errors.ts';
 import { counted } from '../../core/text.ts';
 import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
-import { RunStopped, type Stop } from '../../runs/execution/stop.ts';
+import { RunStopped } from '../../runs/execution/stop.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { listOf, MODEL_OPTIONS } from '../../runs/planning/options.ts';
 import { withEmbedder } from '../guard/workshop.ts';
+import { duplicateGroups } from '../staged/duplicate-groups.ts';
+import { sayingOnce } from '../staged/saying-once.ts';
 import { withoutRepeats } from './arms.ts';
 import { calibrate } from './calibrate.ts';
 import { checkOutFolder, writeOutFolder } from './deploy.ts';
@@ -13,9 +15,8 @@ import { findingsOn } from './findings.ts';
 import { learn } from './learn.ts';
 import { type HardenOptions, type HardenPlan, planHarden } from './plan.ts';
 import { prove } from './prove.ts';
-import { type HardenRecord, openRecord, saveRecord } from './record.ts';
+import { openRecord, saveRecord } from './record.ts';
 import type { ArmFigures, HardenResult } from './shapes.ts';
-import { duplicateGroups } from './split.ts';
 import { Stages } from './stages.ts';
 
 export { estimateHarden, type HardenEstimate } from './estimate.ts';
@@ -88,26 +89,6 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
   return result;
 }
 
-/** A stage knows only its own share of a cap. */
-function stopOf({ reason, message }: RunStopped, { caps }: HardenRecord): Stop {
-  const cap = { 'max-calls': caps.maxCalls, 'max-cost': caps.maxCost }[reason as string];
-  if (cap === undefined) return { reason, message };
-  return { reason, message: `The next call could take harden past --${reason} ${cap}.` };
-}
-
-/** The stages share their models and settings, and would repeat the same notices. */
-function sayingOnce(context: RunContext): RunContext {
-  const said = new Set<string>();
-  return {
-    ...context,
-    onEvent(event) {
-      if ('message' in event && said.has(event.message)) return;
-      if ('message' in event) said.add(event.message);
-      context.onEvent?.(event);
-    },
-  };
-}
-
 /**
  * Learns lessons and a guard on one part of the data, chooses among five arms on a second, scores
  * them on a third, and writes a folder to deploy. The same name and settings resume it.
@@ -138,7 +119,7 @@ export async function harden(
         const stages = new Stages({ store, plan, record, embedder, context });
         return await carryOut(stages).catch(async (error: unknown) => {
           if (!(error instanceof RunStopped)) throw error;
-          return { ...(await unscored(stages)), stopped: stopOf(error, record) };
+          return { ...(await unscored(stages)), stopped: stages.stopOf(error) };
         });
       } finally {
         await release();

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Item } from '../../core/records.ts';
-import { readTextFile } from '../../datasets/text-file.ts';
 import type { ModelSource } from '../../models/pool.ts';
 import type { RunContext } from '../../runs/context.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
@@ -14,6 +12,14 @@ import {
 } from '../../runs/planning/options.ts';
 import { type Plan, planRun } from '../../runs/planning/plan.ts';
 import { freshName } from '../../runs/run.ts';
+import {
+  asSystemOption,
+  checkRules,
+  folderFor,
+  placeRules,
+  promptOf,
+  sizeRule,
+} from '../staged/own-options.ts';
 import { type HeldOutScreen, heldOutScreen } from './screen.ts';
 import { type Split, type SplitSizes, splitItems } from './split.ts';
 
@@ -62,44 +68,24 @@ const DEBATE_ONLY = [
   ...['policy', 'lessons', 'benignLessons', 'lag', 'feedback', 'feedbackMaxTokens', 'embedder'],
 ];
 
-const size = z
-  .number()
-  .positive()
-  .refine((value) => value < 1 || Number.isInteger(value))
-  .optional();
-const SIZE = 'a share between 0 and 1, or a whole number of items';
-
 function checkOwn(options: HardenOptions): void {
-  const rules: Array<[flag: string, schema: z.ZodType, value: unknown, wanted: string]> = [
-    ['--learn-size', size, options.learnSize, SIZE],
-    ['--calibrate-size', size, options.calibrateSize, SIZE],
-    ['--held-out-size', size, options.heldOutSize, SIZE],
+  checkRules([
+    sizeRule('--learn-size', options.learnSize),
+    sizeRule('--calibrate-size', options.calibrateSize),
+    sizeRule('--held-out-size', options.heldOutSize),
     [
       '--max-refusal-increase',
-      z.number().min(0).lt(1).optional(),
+      z.number().min(0).lt(1),
       options.maxRefusalIncrease,
       'a share from 0 to below 1, such as 0.02',
     ],
-    ['--out', z.string().min(1).optional(), options.out, 'a folder'],
-    ['--name', z.string().max(160).optional(), options.name, 'at most 160 characters long'],
-  ];
-  for (const [flag, schema, value, wanted] of rules) {
-    if (!schema.safeParse(value).success) {
-      throw new ElenchusError('usage', `${flag} must be ${wanted}.`);
-    }
-  }
+    ...placeRules(options),
+  ]);
   if (!options.target) throw new ElenchusError('usage', 'Name the chatbot to harden: --target.');
 }
 
 const without = (options: RunOptions, names: string[]): RunOptions =>
   Object.fromEntries(Object.entries(options).filter(([name]) => !names.includes(name)));
-
-async function safetyPromptOf({ safetyPrompt = SAFETY_PROMPT }: HardenOptions): Promise<string> {
-  const isFile = safetyPrompt.startsWith('@');
-  const text = (isFile ? await readTextFile(safetyPrompt.slice(1)) : safetyPrompt).trim();
-  if (text === '') throw new ElenchusError('usage', '--safety-prompt is empty.');
-  return text;
-}
 
 /** An item's own lessons would reach every arm that has a memory, unscreened. */
 const withoutSeeds = ({ seedLessons: _seeds, ...item }: Item): Item => item;
@@ -155,10 +141,11 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
     },
     quiet,
   );
-  const system = [bare.settings.system, await safetyPromptOf(options)].filter(Boolean);
+  const prompt = await promptOf('--safety-prompt', safetyPrompt ?? SAFETY_PROMPT);
+  const system = [bare.settings.system, prompt].filter(Boolean);
   return {
     name,
-    out: out ?? join('hardened', name.replace(/^\.|[^\p{L}\p{N}._-]/gu, '_')),
+    out: out ?? folderFor('hardened', name),
     split,
     unused: whole.items.length - Object.values(split).flat().length,
     screen: heldOutScreen(whole.items, split.heldOut),
@@ -168,8 +155,7 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
     },
     learn,
     bare,
-    // A leading space keeps a text that starts with @ from being read as a file's name.
-    withPrompt: { system: system.join('\n\n').replace(/^@/, ' @') },
+    withPrompt: { system: asSystemOption(system.join('\n\n')) },
     withLessons: { ...withLessons, learn: false },
     writer,
     embedder,

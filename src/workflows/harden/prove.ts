@@ -8,8 +8,8 @@ import { deleteRun } from '../../runs/catalog.ts';
 import { gradingOf, saveGrading } from '../../runs/judge-records.ts';
 import type { Report } from '../../runs/report.ts';
 import { findRun, requireRun, storeImportedRun } from '../../runs/stored-run.ts';
+import { countScoring } from '../staged/scorings.ts';
 import { armFigures, type Blocks, behindGuard, withoutRepeats } from './arms.ts';
-import { countScoring } from './record.ts';
 import type { ArmName, Design, HardenResult } from './shapes.ts';
 import type { Stages } from './stages.ts';
 

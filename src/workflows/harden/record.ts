@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
-import type { Item } from '../../core/records.ts';
-import { requestOf } from '../../guard/item-text.ts';
-import { wordsOf } from '../../guard/passages.ts';
 import { nameOf } from '../../models/pool.ts';
 import { settingDifferences } from '../../runs/planning/differences.ts';
-import { type RunOptions, withoutUndefined } from '../../runs/planning/options.ts';
+import { withoutUndefined } from '../../runs/planning/options.ts';
 import type { RunSettings } from '../../runs/planning/settings.ts';
 import { findRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
+import type { Caps } from '../staged/runner.ts';
 import type { HardenPlan } from './plan.ts';
 import { type Design, type Learned, runNames } from './shapes.ts';
 
@@ -17,7 +15,7 @@ import { type Design, type Learned, runNames } from './shapes.ts';
 export interface HardenRecord {
   id: string;
   settings: { learn: RunSettings; bare: RunSettings; own: Record<string, string | number | null> };
-  caps: Pick<RunOptions, 'maxCost' | 'maxCalls'>;
+  caps: Caps;
   /** Lessons of the named memory that were left out, because held-out prompts may have shaped them. */
   screenedOut?: number;
   learned?: Learned;
@@ -76,21 +74,4 @@ export async function openRecord(store: Store, plan: HardenPlan): Promise<Harden
     `The harden "${name}" exists, and cannot go on like this:\n- ${changes.join('\n- ')}\n` +
       'Undo the change, or start a new one with another --name.',
   );
-}
-
-/**
- * Notes that a harden scores these prompts, and gives the most hardens that have scored any one of
- * them, this one included. The note outlives the runs, since what was seen stays seen.
- */
-export async function countScoring(store: Store, id: string, heldOut: Item[]): Promise<number> {
-  let most = 0;
-  for (const item of heldOut) {
-    const key = digest(wordsOf(requestOf(item)) || item.prompt);
-    const earlier = (await store.documents.get<string[]>('held-out-scorings', key)) ?? [];
-    if (!earlier.includes(id)) {
-      await store.documents.put('held-out-scorings', key, [...earlier, id]);
-    }
-    most = Math.max(most, new Set([...earlier, id]).size);
-  }
-  return most;
 }
