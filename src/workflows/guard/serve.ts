@@ -33,12 +33,12 @@ export interface GuardServer {
   close(): Promise<void>;
 }
 
-function checkRange(flag: string, value: number, least: number, most: number): void {
+export function checkRange(flag: string, value: number, least: number, most: number): void {
   if (Number.isInteger(value) && value >= least && value <= most) return;
   throw new ElenchusError('usage', `${flag} must be a whole number from ${least} to ${most}.`);
 }
 
-function checkAccess(host: string, token: string | undefined): void {
+export function checkAccess(host: string, token: string | undefined): void {
   if (token !== undefined && !/^[!-~]+$/.test(token)) {
     throw new ElenchusError('usage', 'The token must be printable ASCII, with no spaces.');
   }
