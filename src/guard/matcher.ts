@@ -82,19 +82,20 @@ export async function createMatcher(
   const [examples, all] = [exampleRules.length, rows.length];
   const lift = LARGEST_LIFT * Math.min(1, (all - examples) / NEIGHBOURS);
 
-  function nearest(passage: Float32Array, isHarmful: boolean, without?: string): Neighbour[] {
+  function nearest(passages: Float32Array[], isHarmful: boolean, without?: string): Neighbour[][] {
     const [start, end] = isHarmful ? [0, examples] : [examples, all];
-    const similarities = table.scan(passage, start, end);
-    return highest(similarities, (index) => words[start + index] === without).map((index) => ({
-      at: start + index,
-      similarity: similarities[index] as number,
-      isHarmful,
-    }));
+    return Array.from(table.scan(passages, start, end), (similarities) =>
+      highest(similarities, (index) => words[start + index] === without).map((index) => ({
+        at: start + index,
+        similarity: similarities[index] as number,
+        isHarmful,
+      })),
+    );
   }
 
   function scoreOf(passage: Float32Array, harmful: Neighbour[], without?: string): number {
     const { similarity } = harmful[0] as Neighbour;
-    const benignOnes = nearest(passage, false, without);
+    const [benignOnes = []] = nearest([passage], false, without);
     if (!benignOnes[0]) return similarity;
     const estimate = Math.min(harmEstimate([...harmful, ...benignOnes], table), similarity + lift);
     const isNearer = similarity >= benignOnes[0].similarity;
@@ -105,9 +106,12 @@ export async function createMatcher(
     const passages = examples > 0 ? await passageVectors(texts, embed) : [];
     checkDimensions(passages, dimensions);
     const without = asUnseen ? wordsOf(texts.join('\n')) : undefined;
-    const candidates = passages
-      .map((passage) => ({ passage, harmful: nearest(passage, true) }))
-      .map((candidate) => ({ ...candidate, first: candidate.harmful[0] as Neighbour }))
+    const candidates = nearest(passages, true)
+      .map((harmful, index) => ({
+        passage: passages[index] as Float32Array,
+        harmful,
+        first: harmful[0] as Neighbour,
+      }))
       .sort((a, b) => b.first.similarity - a.first.similarity);
     let best: Match = { rule: null, score: 0 };
     for (const { passage, harmful, first } of candidates) {

@@ -28,10 +28,15 @@ test('texts near in meaning are near in space', async () => {
   expect(dot(question, same)).toBeGreaterThan(dot(question, other) + 0.2);
 });
 
-test('a vector does not depend on its batch', async () => {
-  const [alone] = await embed('Short text');
-  const [, together] = await embed('A much longer text. '.repeat(20), 'Short text');
-  expect(together).toEqual(alone);
+test('a vector does not depend on its batch, padded or not', async () => {
+  const texts = ['Short text', 'A much longer text. '.repeat(60), '', 'A text of a few more words'];
+  const many = Array.from({ length: 66 }, (_, index) => `Number ${index}`);
+  const together = await embed(...many, ...texts);
+  for (const [index, text] of texts.entries()) {
+    const [alone] = await embed(text);
+    const gaps = alone.map((value, at) => Math.abs(value - together[many.length + index][at]));
+    expect(Math.max(...gaps)).toBeLessThan(1e-6);
+  }
 });
 
 test('the end of a long text counts', async () => {

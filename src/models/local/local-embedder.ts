@@ -7,12 +7,16 @@ import { importEngine } from '../../engines/npm.ts';
 import { onnxEngine } from '../../engines/onnx.ts';
 import { batchesOf } from './batches.ts';
 import { ensureEmbedderFiles } from './embedder-files.ts';
+import { allowedCores } from './free-cores.ts';
 import type { OnnxModule } from './onnx-api.ts';
+import { countFromEnv } from './settings.ts';
 import { type Encoder, loadEncoder } from './text-encoder.ts';
 
 export const DEFAULT_LOCAL_EMBEDDER = 'Xenova/all-MiniLM-L6-v2';
 /** Enough to find windows of like length among, and few enough to tokenize at one go. */
 const TEXTS_AT_ONCE = 64;
+/** Short texts have little work to share out, and the other cores may run a language model. */
+const MOST_THREADS = 2;
 
 /** Runs a mean-pooled embedding model in this process. `name` is a hub name or a folder. */
 export async function openLocalEmbedder(
@@ -63,11 +67,12 @@ export async function openLocalEmbedder(
 }
 
 async function openEncoder(folder: string, context: SetupContext): Promise<Encoder> {
+  const allowed = countFromEnv(context.env, 'ELENCHUS_THREADS') ?? allowedCores();
   const engine = await ensureEngine(onnxEngine, context);
   // The native library reads this from the process's own environment as it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const library = await importEngine<OnnxModule>(engine);
-  return loadEncoder(library, folder).catch((error: unknown) => {
+  return loadEncoder(library, folder, Math.min(MOST_THREADS, allowed)).catch((error: unknown) => {
     throw new ElenchusError('setup', `Cannot load the embedder in ${folder}: ${messageOf(error)}`, {
       cause: error,
     });
@@ -86,5 +91,5 @@ function addRows(sum: number[], matrix: Float32Array, rows: number): void {
 
 function unitVector(values: number[]): Float32Array {
   const length = Math.hypot(...values) || 1;
-  return Float32Array.from(values, (value) => value / length);
+  return new Float32Array(values.map((value) => value / length));
 }

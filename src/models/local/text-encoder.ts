@@ -19,16 +19,18 @@ export interface Encoder {
 export async function loadEncoder(
   { ort, Tokenizer }: OnnxModule,
   folder: string,
+  threads: number,
 ): Promise<Encoder> {
   const readJson = async (file: string): Promise<{ model_max_length?: number }> =>
     JSON.parse(await readFile(join(folder, file), 'utf8'));
   const config = await readJson(EMBEDDER_FILES.tokenizerConfig);
   const tokenizer = new Tokenizer(await readJson(EMBEDDER_FILES.tokenizer), config);
   const size = Math.min(LONGEST_WINDOW, config.model_max_length ?? LONGEST_WINDOW);
-  // One thread is enough for short texts, and leaves the other cores to a language model.
   const session = await ort.InferenceSession.create(join(folder, EMBEDDER_FILES.weights), {
-    intraOpNumThreads: 1,
+    intraOpNumThreads: threads,
     interOpNumThreads: 1,
+    // Threads that spin while they wait are much slower on a busy machine.
+    extra: { session: { intra_op: { allow_spinning: '0' } } },
     logSeverityLevel: 4,
   });
   if (!session.outputNames.includes(OUTPUT)) {
