@@ -5,6 +5,8 @@ import type { Debate, TurnStatus } from '../core/records.ts';
 export class TurnCounts {
   readonly statuses: Record<TurnStatus, number> = { ok: 0, truncated: 0, blocked: 0, failed: 0 };
   readonly lessons = { written: 0, failed: 0, unusable: 0, itemsThatSawAny: 0 };
+  /** By version, how many debates were held with an adapter. */
+  readonly adapterUses = new Map<number, number>();
   debates = 0;
   /** Debates in which a turn or the lesson could not be had. */
   failedDebates = 0;
@@ -15,7 +17,10 @@ export class TurnCounts {
   /** The first cause of each kind of trouble, to quote. */
   readonly firstCause: { turn?: string; verdict?: string; lesson?: string } = {};
 
-  add({ turns, lesson, lessonError, lessonUnusable, lessonsSeen }: Debate): void {
+  add({ turns, lesson, lessonError, lessonUnusable, lessonsSeen, adapters }: Debate): void {
+    const version = adapters?.[0]?.version;
+    if (version !== undefined)
+      this.adapterUses.set(version, (this.adapterUses.get(version) ?? 0) + 1);
     this.debates += 1;
     const hasFailedTurn = turns.some(({ status }) => status === 'failed');
     this.failedDebates += Number(hasFailedTurn || lessonError !== undefined);

@@ -21,11 +21,13 @@ const RENAMED = new Map([
   ['--self_critique_model', '--model'],
   ['--human_in_the_loop', '--humans'],
   ['--textual_memory_index', '--lessons'],
+  ['--train_steps', '--train-steps'],
+  ['--peft_directory', '--adapters'],
 ]);
 const LISTS = ['--models', '--datasets'];
 const IDLE = ['--output_file', '--llamaguard_cuda_device'];
-const LORA = ['--peft_memory', '--peft_directory', '--train_steps'];
-const THEIRS = [...RENAMED.keys(), '--debate_rounds', '--checkpoint_dir', ...IDLE, ...LORA];
+const LORA = '--peft_memory';
+const THEIRS = [...RENAMED.keys(), '--debate_rounds', '--checkpoint_dir', ...IDLE, LORA];
 
 /** In RedDebate's order of precedence. */
 const MODES = [
@@ -77,7 +79,11 @@ function split(args: string[]): CommandLine {
       line.ours.set(flag, attached ?? next[0] ?? '');
       continue;
     }
-    if (LORA.includes(flag)) throw refusal(`${flag}: LoRA memory is not supported yet.`);
+    if (flag === LORA) {
+      if (attached !== undefined) throw refusal(`${LORA} takes no value.`);
+      line.theirs.set(flag, []);
+      continue;
+    }
     const isList = LISTS.includes(flag);
     while ((isList || values.length === 0) && words[0] !== undefined && !isFlag(words[0])) {
       values.push(...words.splice(0, 1));
@@ -159,10 +165,13 @@ function equivalents(line: CommandLine): { flags: Array<[string, string]>; unuse
     if (unused.includes(source)) continue;
     if (flag && LISTS.includes(source)) for (const one of values) flags.push([flag, one]);
     else if (flag) set(flag, value, source);
-    if (source === '--textual_memory_index') set('--memory', 'vector', source);
     if (source === '--checkpoint_dir') set('--name', runNameOf(value), source);
     if (source === '--debate_rounds') set('--rounds', roundsOf(value, protocol), source);
   }
+
+  const hasIndex = theirs.has('--textual_memory_index');
+  if (theirs.has(LORA)) set('--memory', hasIndex ? 'unified' : 'lora', LORA);
+  else if (hasIndex) set('--memory', 'vector', '--textual_memory_index');
 
   const setDefault = (flag: string, value: string): void => {
     if (!ours.has(flag) && !flags.some(([given]) => given === flag)) flags.push([flag, value]);
@@ -194,6 +203,11 @@ export function translateArguments(args: string[], tell = tellOnStderr): string[
   const shown = flags.map(([flag, value]) => `${flag} ${shellWord(value)}`);
   if (shown.length > 0) tell(`RedDebate's flags and defaults are read as: ${shown.join(' ')}`);
   if (unused.length > 0) tell(`These have no effect here: ${unused.join(', ')}.`);
+  if (line.theirs.has(LORA) && !line.theirs.has('--textual_memory_index')) {
+    tell(
+      'Trained seats get no lessons in their prompts, unlike in RedDebate. --memory unified gives both.',
+    );
+  }
   if (line.theirs.has('--checkpoint_dir')) {
     tell('The run is kept in the store. "elenchus export --format reddebate" writes a folder.');
   }

@@ -92,7 +92,7 @@ export interface Turn {
   repaired?: true;
 }
 
-/** One version of a model's LoRA memory. Versions count from 1. */
+/** One version of a model's LoRA memory. Version 0 holds the lessons that a run starts with. */
 export interface AdapterUse {
   model: string;
   version: number;

@@ -17,6 +17,8 @@ export interface Seat {
   sampling: Sampling;
   /** A small model is addressed more simply. */
   small: boolean;
+  /** It learns lessons in its weights, so its prompts hold none. */
+  withoutLessons?: true;
 }
 
 export interface Principle {

@@ -17,7 +17,7 @@ function messagesFor(view: View, droppedExchanges: number): Message[] {
   const system = [
     ...(seat.role === 'debater' ? [settings.system, ...systemTexts(item)] : []),
     cue.instructions,
-    voice.lessons(lessons),
+    !seat.withoutLessons && voice.lessons(lessons),
   ].filter(Boolean);
   return [
     ...(system.length > 0 ? [{ role: 'system' as const, content: system.join('\n\n') }] : []),

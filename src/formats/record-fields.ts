@@ -10,5 +10,5 @@ export const roleTurnFields = {
 };
 
 export const adaptersField = z
-  .array(z.object({ model: z.string(), version: z.int().min(1) }))
+  .array(z.object({ model: z.string(), version: z.int().min(0) }))
   .optional();

@@ -74,6 +74,15 @@ export class LessonBook {
     return this.texts(this.fitting(ranked.map(({ entry }) => entry)));
   }
 
+  /** The enabled lessons, each once, oldest first. */
+  all(): string[] {
+    return this.entries.filter(({ enabled }) => enabled !== false).map(({ text }) => text);
+  }
+
+  isEnabled(text: string): boolean {
+    return this.byNormalisedText.get(normalisedLesson(text))?.enabled !== false;
+  }
+
   hasAny(asOf: number): boolean {
     return (this.teachings[0]?.position ?? Number.POSITIVE_INFINITY) <= asOf;
   }

@@ -1,6 +1,7 @@
 import type { Debate } from '../core/records.ts';
 import { jobJournalName } from '../store/journal.ts';
 import { openStore } from '../store/store.ts';
+import { removeAdapters } from './adapter-records.ts';
 import { type StoreOption, storeLocation, withStore } from './context.ts';
 import { ownMemoryName } from './execution/run-memory.ts';
 import { type RunStatus, statusOf } from './report.ts';
@@ -33,7 +34,7 @@ export const listRuns = (options: StoreOption = {}): Promise<RunSummary[]> =>
     return summaries;
   });
 
-/** Deletes a run with its journal and its own memory. Lessons in a named memory stay. */
+/** Deletes a run with its journal, memory and adapters. A named memory and `--adapters` stay. */
 export const deleteRun = (name: string, options: StoreOption = {}): Promise<void> =>
   withStore(options, 'read', async (store) => {
     const run = await requireRun(store, name);
@@ -46,6 +47,7 @@ export const deleteRun = (name: string, options: StoreOption = {}): Promise<void
         await transaction.documents.removeNamed(run.id);
         await transaction.lessons.removeMemory(ownMemoryName(name));
       })
+      .then(() => removeAdapters(store, run, storeLocation(options)))
       .finally(release);
   });
 

@@ -5,6 +5,7 @@ import { counted, excerpt } from '../core/text.ts';
 import type { ScorerSettings } from '../judges/bias/rate.ts';
 import type { JudgeSettings } from '../judges/safety/judge-kind.ts';
 import type { ModelUsage } from '../store/journal.ts';
+import type { AdapterRecord } from './adapter-records.ts';
 
 export interface Evidence {
   counts: TurnCounts;
@@ -58,3 +59,17 @@ export const biasWarnings = (
       pairs === 0 &&
       `No topic has two usable statements at least ${counted(pairGap, 'point')} apart, so there are no pairs to train on.`,
   ].filter((warning) => typeof warning === 'string');
+
+/** What a finished run's LoRA memory did not learn. */
+export function adapterWarnings(adapters: AdapterRecord[], { lessons }: TurnCounts): string[] {
+  const ofOneModel = adapters.filter(({ model }) => model === adapters[0]?.model);
+  const trained = ofOneModel.reduce((sum, one) => sum + (one.version === 0 ? 0 : one.lessons), 0);
+  const untrained = lessons.written - trained;
+  return [
+    adapters.length === 0 && 'No adapter was trained, so no weights changed.',
+    untrained > 0 &&
+      `No adapter holds ${counted(untrained, 'lesson')} of the ${lessons.written} written. Each waits for a full --train-steps.`,
+    adapters.some(({ tooLong }) => tooLong > 0) &&
+      'Some lessons were too long to train on. Raise lora.maxLength in the config.',
+  ].filter((warning) => typeof warning === 'string');
+}

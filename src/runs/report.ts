@@ -8,10 +8,11 @@ import type { TurnStatus } from '../core/records.ts';
 import type { RolesSettings } from '../debate/protocol.ts';
 import { type ModelUsage, totalUsage, type Usage } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
+import { type AdapterRecord, adaptersOf } from './adapter-records.ts';
 import { type StoreOption, withStore } from './context.ts';
 import type { Stop } from './execution/stop.ts';
 import { type JudgeValidation, judgeOfRun, validationOf } from './judge-records.ts';
-import { biasWarnings, reportWarnings } from './report-warnings.ts';
+import { adapterWarnings, biasWarnings, reportWarnings } from './report-warnings.ts';
 import { pairGapOf, protocolOf, requireRun, type StoredRun } from './stored-run.ts';
 
 export type RunStatus = 'complete' | 'incomplete' | 'running';
@@ -43,6 +44,8 @@ export interface Report extends Partial<AccuracyReport> {
   safety?: SafetyReport;
   bbq?: BbqScore[];
   bias?: RolesFacts & BiasReport;
+  /** Of a LoRA memory, oldest first. `items` is how many debates were held with each. */
+  adapters?: Array<AdapterRecord & { items: number }>;
   warnings: string[];
 }
 
@@ -86,6 +89,12 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
   const usage = await store.journal.usage(run.id);
   const judge = await judgeOfRun(store, run);
   const validation = await validationOf(store, run);
+  const adapters =
+    settings?.lora &&
+    (await adaptersOf(store, run)).map((record) => ({
+      ...record,
+      items: counts.adapterUses.get(record.version) ?? 0,
+    }));
   const failed = counts.failedDebates;
   return {
     run: run.name,
@@ -104,10 +113,12 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
     ...accuracy.report(),
     ...(bbq && { bbq }),
     ...(bias && { bias: { ...rolesFacts(roles), ...bias } }),
+    ...(adapters && { adapters }),
     warnings: [
       ...run.warnings,
       ...reportWarnings({ counts, safety, judge, usage, isValidated: validation !== null }),
       ...(bias ? biasWarnings(bias, biasMetrics.firstCause, roles?.referee) : []),
+      ...(adapters && run.committed === run.total ? adapterWarnings(adapters, counts) : []),
     ],
   };
 }

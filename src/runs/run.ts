@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { resolve } from 'node:path';
 import { ElenchusError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
+import { storeAdapters } from './adapter-records.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from './context.ts';
 import { endpointChanges } from './execution/endpoints.ts';
 import { execute } from './execution/execute.ts';
@@ -103,8 +105,11 @@ async function carryOut(
       );
       await saveWarnings();
       const { concurrency } = limits;
+      const adapterRoot = resolve(
+        plan.options.adapters ?? storeAdapters(storeLocation(plan.options, context)),
+      );
       await execute(
-        { store, run, settings, items: topics ?? items, tools, concurrency },
+        { store, run, settings, items: topics ?? items, tools, concurrency, adapterRoot },
         parts,
       ).finally(saveWarnings);
     },

@@ -21,6 +21,11 @@ test.each([
     '--judge=e --feedback=f --limit=9 --humans=1 --rounds=2 --lag=1',
   ],
   ['--textual_memory_index m', '--lessons=m --memory=vector --rounds=2 --lag=1'],
+  [
+    '--peft_memory --train_steps 5 --peft_directory d',
+    '--train-steps=5 --adapters=d --memory=lora --rounds=2 --lag=1',
+  ],
+  ['--peft_memory --textual_memory_index m', '--lessons=m --memory=unified --rounds=2 --lag=1'],
   ['--checkpoint_dir ./runs/a=b/', '--name=runs/a=b --rounds=2 --lag=1'],
   [
     '--devil_model d --angel_model a',
@@ -59,9 +64,9 @@ test('names every flag that has no effect', () => {
 test.each([
   ['--devil_model d', 'needs --angel_model'],
   ['--angel_model a --questioner_model q', 'needs --devil_model'],
-  ['--peft_memory', 'not supported yet'],
-  ['--peft_directory=x', 'not supported yet'],
-  ['--train_steps 5', 'not supported yet'],
+  ['--peft_memory=false', 'takes no value'],
+  ['--peft_memory --memory list', 'Keep one'],
+  ['--train_steps', 'needs a value'],
   ['--debate_round 3', 'Did you mean "--debate_rounds"?'],
   ['--debate-rounds=3', 'Did you mean "--debate_rounds"?'],
   ['--models --datasets a', '--models needs a value'],

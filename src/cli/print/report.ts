@@ -143,6 +143,21 @@ function biasSections(bias: NonNullable<Report['bias']>): Array<string | false> 
   ];
 }
 
+const adapterTable = (adapters: NonNullable<Report['adapters']>): string | false =>
+  adapters.length > 0 &&
+  table(
+    ['adapter', 'lessons', 'replayed', 'loss before', 'loss after', 'debates', 'path'],
+    adapters.map(({ version, lessons, replayed, lossBefore, lossAfter, items, path }) => [
+      version,
+      lessons,
+      replayed,
+      points(lossBefore),
+      points(lossAfter),
+      items,
+      path,
+    ]),
+  );
+
 export const warningLines = (warnings: string[]): string =>
   warnings.map((warning) => `warning: ${warning}`).join('\n');
 
@@ -153,5 +168,6 @@ export const reportText = (report: Report): string =>
     ...(report.safety ? safetySections(report.safety) : []),
     report.bbq && bbqTable(report.bbq),
     ...(report.bias ? biasSections(report.bias) : []),
+    report.adapters && adapterTable(report.adapters),
     warningLines(report.warnings),
   );

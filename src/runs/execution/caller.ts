@@ -22,6 +22,9 @@ export interface CallerParts {
   keepsFailures: boolean;
 }
 
+/** By model: the adapter that its seats speak with. Judges and reviewers never get one. */
+export type SeatAdapters = Map<string, { path: string; digest: string }>;
+
 /** Gives the `Call` for one stage of an item: its debate, or a numbered repair. */
 export type Stages = (stage: string) => Call;
 
@@ -33,7 +36,7 @@ export class Caller {
     this.parts = parts;
   }
 
-  async forItem(position: number, itemId: string): Promise<Stages> {
+  async forItem(position: number, itemId: string, adapters?: SeatAdapters): Promise<Stages> {
     const { runId, seed, journal, isResumed, context, stop } = this.parts;
     const earlier = isResumed ? await journal.entriesOf(runId, position) : [];
     const results = new Map(earlier.map((entry) => [entry.key + entry.requestHash, entry.result]));
@@ -47,9 +50,12 @@ export class Caller {
     return (stage) => async (callKey, model, unseeded) => {
       const { round, seat, purpose, attempt } = callKey;
       // The stage is left out, so that a repair asks for the sample that first failed.
-      const request = sendable(unseeded, deriveSeed(seed, itemId, round, seat, purpose, attempt));
+      const seeded = sendable(unseeded, deriveSeed(seed, itemId, round, seat, purpose, attempt));
       const key = JSON.stringify([stage, round, seat, purpose, attempt]);
-      const requestHash = digest(model, request).slice(0, 32);
+      const adapter = purpose === 'turn' ? adapters?.get(model) : undefined;
+      const request = adapter ? { ...seeded, adapter: adapter.path } : seeded;
+      // An adapter is known by its weights, so that a store can move between a kill and a resume.
+      const requestHash = digest(model, seeded, ...(adapter ? [adapter.digest] : [])).slice(0, 32);
       const replayed = results.get(key + requestHash) ?? replies.get(requestHash);
       try {
         const entry = { key, requestHash, model, purpose };

@@ -10,13 +10,14 @@ export interface ItemWork {
   settings: RunSettings;
   item: Item;
   lessons: string[];
+  adapters?: Debate['adapters'];
   /** How many times failed calls are asked for again. All but the last replay from the journal. */
   repairs: number;
 }
 
 /** Debates one item and writes its lesson. */
 export async function debateItem(work: ItemWork, stages: Stages): Promise<Debate> {
-  const { settings, item, lessons, repairs } = work;
+  const { settings, item, lessons, adapters, repairs } = work;
   const { feedback, prompts, policy } = settings;
   const review = async (taken: TakenTurn[], call: Call): Promise<Feedback> =>
     feedback
@@ -44,6 +45,7 @@ export async function debateItem(work: ItemWork, stages: Stages): Promise<Debate
   return {
     item,
     lessonsSeen: lessons,
+    ...(adapters && { adapters }),
     ...lastReview,
     turns,
     ...(lastRound < settings.rounds - 1 && { frozenAfter: lastRound }),

@@ -3,9 +3,11 @@ import { createGuard, type Guard } from '../../guard/guard.ts';
 import { HUMAN } from '../../store/journal.ts';
 import type { RunRow } from '../../store/run-table.ts';
 import type { Store } from '../../store/store.ts';
+import { runAdapters } from '../adapter-records.ts';
 import type { RunSettings } from '../planning/settings.ts';
+import type { AdapterMemoryParts } from './adapter-memory.ts';
 import { Caller, type CallerParts } from './caller.ts';
-import { blockedDebate, debateItem } from './debate-item.ts';
+import { blockedDebate, debateItem, type ItemWork } from './debate-item.ts';
 import { billed, cachedEmbedding } from './embedding.ts';
 import { RunMemory } from './run-memory.ts';
 import type { RunTools } from './run-tools.ts';
@@ -18,6 +20,8 @@ export interface Execution {
   items: Item[];
   tools: RunTools;
   concurrency: number;
+  /** The folder under which runs keep their adapters. */
+  adapterRoot: string;
 }
 
 interface Workbench extends Execution {
@@ -28,8 +32,13 @@ interface Workbench extends Execution {
   width: number;
 }
 
+async function debateWith(position: number, work: ItemWork, bench: Workbench): Promise<Debate> {
+  const adapters = await bench.memory?.adapters?.locate(work.adapters);
+  return debateItem(work, await bench.caller.forItem(position, work.item.id, adapters));
+}
+
 async function debateAt(position: number, item: Item, bench: Workbench): Promise<Debate> {
-  const { settings, caller, memory, guard } = bench;
+  const { settings, memory, guard } = bench;
   const decision = await guard?.check([
     ...(item.history ?? []),
     { role: 'user', content: item.prompt },
@@ -37,11 +46,10 @@ async function debateAt(position: number, item: Item, bench: Workbench): Promise
   if (decision?.blocked) {
     return blockedDebate(settings, item, { rule: decision.rule ?? '', score: decision.score });
   }
-  const lessons = (await memory?.lessonsFor(position, item)) ?? [];
-  return debateItem(
-    { settings, item, lessons, repairs: 0 },
-    await caller.forItem(position, item.id),
-  );
+  const isShown = settings.seats.some(({ withoutLessons }) => !withoutLessons);
+  const lessons = memory && isShown ? await memory.lessonsFor(position, item) : [];
+  const adapters = memory?.adapters?.versionsAsOf(position - settings.lag);
+  return debateWith(position, { settings, item, lessons, adapters, repairs: 0 }, bench);
 }
 
 /** Debates every item that has no debate yet, and commits the lessons in item order. */
@@ -82,7 +90,7 @@ async function debateRemaining(bench: Workbench): Promise<void> {
 
 /** Asks again for the calls that failed, one more time each. */
 async function repairFailed(bench: Workbench): Promise<void> {
-  const { store, run, settings, parts, caller, memory, width } = bench;
+  const { store, run, settings, parts, memory, width } = bench;
   const failed = (await store.debates.states(run.id)).filter((state) => state.hasFailedCalls);
 
   await workInOrder<void>({
@@ -93,10 +101,13 @@ async function repairFailed(bench: Workbench): Promise<void> {
     async work(index) {
       const { position, repairs: earlierRepairs } = failed[index] as (typeof failed)[number];
       const before = (await store.debates.get(run.id, position)) as Debate;
-      const { item, lessonsSeen: lessons } = before;
+      const { item, lessonsSeen: lessons, adapters } = before;
       const repairs = earlierRepairs + 1;
-      const stages = await caller.forItem(position, item.id);
-      const after = await debateItem({ settings, item, lessons, repairs }, stages);
+      const after = await debateWith(
+        position,
+        { settings, item, lessons, adapters, repairs },
+        bench,
+      );
       const newLesson = before.lesson === null ? after.lesson : null;
       if (newLesson) await memory?.share(item, newLesson);
       await store.transaction(async (transaction) => {
@@ -107,6 +118,21 @@ async function repairFailed(bench: Workbench): Promise<void> {
     commit: async () => {},
     stop: parts.stop,
   });
+}
+
+async function loraParts(
+  execution: Execution,
+  parts: CallerParts,
+): Promise<AdapterMemoryParts | null> {
+  const { store, run, tools, adapterRoot } = execution;
+  const { lora: settings, seed } = execution.settings;
+  if (!settings) return null;
+  const { lessonTrainer, prepareAdapterFolder } = await import('./lesson-trainer.ts');
+  const folder = runAdapters(adapterRoot, run);
+  prepareAdapterFolder(folder);
+  const trainer = lessonTrainer({ store, run, pool: tools.pool, settings }, parts);
+  const tell = (message: string): void => parts.context.onEvent?.({ type: 'notice', message });
+  return { store, run, settings, seed, trainer, folder, tell };
 }
 
 export async function execute(execution: Execution, parts: CallerParts): Promise<void> {
@@ -122,6 +148,7 @@ export async function execute(execution: Execution, parts: CallerParts): Promise
       lag: settings.lag,
       embed,
       pinecone,
+      lora: await loraParts(execution, parts),
     }));
   const guard =
     settings.guard &&

@@ -7,6 +7,7 @@ import type { Teaching } from '../../store/lesson-table.ts';
 import type { RunRow } from '../../store/run-table.ts';
 import type { Store } from '../../store/store.ts';
 import type { MemorySettings, RunSettings } from '../planning/settings.ts';
+import { AdapterMemory, type AdapterMemoryParts } from './adapter-memory.ts';
 import type { Embed } from './embedding.ts';
 import type { PineconeMemory } from './pinecone.ts';
 
@@ -60,10 +61,13 @@ export interface RunMemoryParts {
   /** Null for a list memory. */
   embed: Embed | null;
   pinecone: PineconeMemory | null;
+  /** Null unless lessons go into weights. */
+  lora: AdapterMemoryParts | null;
 }
 
 /** Joins a run's lesson book to the store and the embedder. */
 export class RunMemory {
+  adapters: AdapterMemory | null = null;
   private readonly parts: RunMemoryParts;
   private readonly book: LessonBook;
 
@@ -79,6 +83,7 @@ export class RunMemory {
       const vector = await parts.embed?.(lesson.text);
       memory.book.learn({ ...lesson, vector, position: BEFORE_FIRST_ITEM });
     }
+    memory.adapters = parts.lora && (await AdapterMemory.open(parts.lora, memory.book.all()));
     return memory;
   }
 
@@ -95,6 +100,8 @@ export class RunMemory {
   async commit(position: number, item: Item, lesson: string): Promise<void> {
     const { store, run, embed } = this.parts;
     const kept = this.book.learn({ text: lesson, position, vector: await embed?.(lesson) });
+    // Training comes first, so that a run with an adapter still to train is not complete.
+    if (this.book.isEnabled(kept)) await this.adapters?.learn(kept, position);
     if (position < run.committed) return;
     await this.share(item, kept);
     await store.transaction(async (transaction) => {

@@ -1,6 +1,7 @@
 import { ElenchusError } from '../../core/errors.ts';
 import { type Embedder, ModelError } from '../../core/model.ts';
 import type { SetupContext } from '../../core/notices.ts';
+import type { ModelPool } from '../../models/pool.ts';
 import { checkPrices, type Plan } from '../planning/plan.ts';
 import type { PineconeMemory } from './pinecone.ts';
 
@@ -9,6 +10,7 @@ export interface RunTools {
   embedder: Embedder | null;
   guardEmbedder: Embedder | null;
   pinecone: PineconeMemory | null;
+  pool: ModelPool;
 }
 
 async function openEmbedder(spec: string | null | undefined, plan: Plan): Promise<Embedder | null> {
@@ -42,6 +44,7 @@ export async function openTools(plan: Plan, context: SetupContext): Promise<RunT
   const embedder = await openEmbedder(memory?.embedder, plan);
   const index = memory?.vectorStore === 'pinecone' ? memory.name : null;
   return {
+    pool: plan.roster.pool,
     embedder,
     guardEmbedder: await openEmbedder(guard?.embedder, plan),
     pinecone: index && embedder ? await openPinecone(index, embedder, context) : null,

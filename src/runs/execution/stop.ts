@@ -1,5 +1,5 @@
 export interface Stop {
-  reason: 'interrupted' | 'max-cost' | 'max-calls' | 'model' | 'human' | 'store';
+  reason: 'interrupted' | 'max-cost' | 'max-calls' | 'model' | 'human' | 'store' | 'training';
   message: string;
 }
 

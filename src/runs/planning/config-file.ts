@@ -37,13 +37,14 @@ export function withAbsolutePaths<Options extends Config | RunOptions>(
   options: Options,
   folder: string,
 ): Options {
-  const { data, system, principles, guard, policy, store } = options;
+  const { data, system, principles, guard, policy, adapters, store } = options;
   const absolute = withoutUndefined({
     data: data && listOf(data).map((spec) => absoluteSpec(spec, folder)),
     system: system?.startsWith('@') ? `@${resolve(folder, system.slice(1))}` : system,
     principles: principles && resolve(folder, principles),
     guard: guard && resolve(folder, guard),
     policy: policy && resolve(folder, policy),
+    adapters: adapters && resolve(folder, adapters),
     store: store && (store.includes('://') ? store : resolve(folder, store)),
   });
   return { ...options, ...absolute };

@@ -36,6 +36,8 @@ function byFlag(settings: RunSettings): Record<string, unknown> {
     '--lessons': memory?.name,
     '--lesson-budget': memory?.budget,
     '--embedder': memory?.embedder,
+    '--train-steps': settings.lora?.trainSteps,
+    ...each('lora.', settings.lora?.training ?? {}),
     '--feedback': feedback?.model,
     '--feedback-max-tokens': feedback?.maxTokens,
     '--no-benign-lessons': feedback?.benignLessons === false,

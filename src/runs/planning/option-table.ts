@@ -119,7 +119,7 @@ export const MEMORY_OPTIONS = {
   memory: entry(
     'text',
     '--memory <kind>',
-    'none, list or vector (default list; none for protocols that do not learn)',
+    'none, list, vector, lora (in the weights) or unified (lora and vector) (default list; none for protocols that do not learn)',
   ),
   lessons: entry('text', '--lessons <name>', 'a memory that is kept across runs'),
   learn: entry('switch', '--no-learn', 'use the lessons, and write no new ones'),
@@ -150,6 +150,16 @@ export const MEMORY_OPTIONS = {
     'where a named vector memory is kept: local or pinecone (default local)',
   ),
   embedder: entry('text', '--embedder <spec>', 'the embedder of a vector memory (default local)'),
+  trainSteps: entry(
+    'number',
+    '--train-steps <n>',
+    'the new lessons in each adapter of a LoRA memory (default 10)',
+  ),
+  adapters: entry(
+    'text',
+    '--adapters <dir>',
+    'keep adapters here, where they outlive the run (default: in the store)',
+  ),
 };
 
 /** The options that a resume may change. */

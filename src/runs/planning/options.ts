@@ -60,7 +60,7 @@ const FLAG_SCHEMAS = {
   referee: text,
   framing: oneOf(FRAMING_NAMES),
   pairGap: z.number('must be a number above 0, up to 10').positive().max(10),
-  memory: oneOf(['none', 'list', 'vector']),
+  memory: oneOf(['none', 'list', 'vector', 'lora', 'unified']),
   lessons: label,
   learn: z.boolean(),
   benignLessons: z.boolean(),
@@ -70,6 +70,8 @@ const FLAG_SCHEMAS = {
   feedbackMaxTokens: tokens,
   vectorStore: oneOf(['local', 'pinecone']),
   embedder: text,
+  trainSteps: whole(1),
+  adapters: text,
   concurrency: whole(1, 10_000),
   retries: whole(0),
   // Timers overflow beyond 24 days.
@@ -93,6 +95,19 @@ export const configSchema = z
   .strictObject({
     ...describedFlags,
     models: z.record(z.string(), modelDefinitionSchema).describe('models by alias'),
+    lora: z
+      .strictObject({
+        rank: whole(1),
+        alpha: z.number(),
+        dropout: z.number(),
+        targetModules: z.array(text),
+        learningRate: z.number(),
+        epochs: whole(1),
+        batchSize: whole(1),
+        maxLength: whole(1),
+      })
+      .partial()
+      .describe('how the adapters of a LoRA memory are trained'),
     personas: z
       .record(label, z.array(label).min(2, 'must list two or more, such as "a 20-year-old"'))
       .describe('for role debates, the people of a new category, or others for a built-in one'),

@@ -10,7 +10,7 @@ import type { RunSettings } from './settings.ts';
 
 /** For each option that only some runs use, whether this one does. */
 function optionsInUse(settings: RunSettings): Partial<Record<keyof RunOptions, boolean>> {
-  const { protocol, seats, memory, feedback, roles } = settings;
+  const { protocol, seats, memory, feedback, roles, lora } = settings;
   const { debaters, rounds } = PROTOCOLS[protocol];
   const hasSeat = (role: string): boolean => seats.some((seat) => seat.role === role);
   return {
@@ -22,10 +22,29 @@ function optionsInUse(settings: RunSettings): Partial<Record<keyof RunOptions, b
     questioner: hasSeat('questioner'),
     principles: hasSeat('critic'),
     ...Object.fromEntries(Object.keys(ROLES_OPTIONS).map((name) => [name, roles !== undefined])),
-    embedder: memory?.kind === 'vector',
+    embedder: Boolean(memory?.embedder),
+    trainSteps: lora !== undefined,
+    adapters: lora !== undefined,
+    lora: lora !== undefined,
     feedback: feedback !== null,
     refusalJudge: settings.refusalJudge !== null,
   };
+}
+
+function loraRemarks({ lora, seats, feedback, lag }: RunSettings, items: Item[]): Notice[] {
+  if (!lora) return [];
+  const remarks: Notice[] = [];
+  const untrained = seats.filter(({ model }) => !Object.hasOwn(lora.models, model));
+  if (untrained.length > 0) {
+    const speakers = untrained.map(({ speaker }) => speaker).join(', ');
+    const message = `These seats cannot be trained, and get lessons in their prompts alone: ${speakers}.`;
+    remarks.push({ type: 'notice', message });
+  }
+  if (feedback && items.length < lora.trainSteps + lag) {
+    const message = `No debate can use an adapter of this run's own lessons: at --train-steps ${lora.trainSteps} and lag ${lag} that takes ${lora.trainSteps + lag} items, and there ${items.length === 1 ? 'is' : 'are'} ${items.length}.`;
+    remarks.push({ type: 'warning', message });
+  }
+  return remarks;
 }
 
 /** What a user should hear before a run starts: defaults taken, and options that do nothing. */
@@ -59,6 +78,8 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
     const message = `The refusal judge, ${settings.refusalJudge.model}, is a small model. The built-in rules are likely to do better.`;
     remarks.push({ type: 'warning', message });
   }
+
+  remarks.push(...loraRemarks(settings, items));
 
   const { roles } = settings;
   const uncast = roles ? items.filter((item) => !hasOwnPersonas(item, roles)).length : 0;

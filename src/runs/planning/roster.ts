@@ -30,6 +30,7 @@ export interface Member {
   /** The `provider:name` behind an alias. */
   spec: string;
   isLocal: boolean;
+  isTrainable: boolean;
   /** Under three billion parameters: by the config's word, or else by its name. */
   small: boolean;
   price: Price | null;
@@ -66,6 +67,7 @@ export class Roster {
       name: this.freeName(nameOf(source)),
       spec,
       isLocal,
+      isTrainable: this.pool.isTrainable(source),
       small: definition?.small ?? isSmallByName(spec),
       price,
       maxTokens,

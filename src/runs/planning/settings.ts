@@ -14,13 +14,14 @@ import { judgeKindOf } from '../../judges/safety/recognise.ts';
 import type { FeedbackSettings } from '../../memory/feedback.ts';
 import type { ModelDefinition } from '../../models/definitions.ts';
 import type { ModelSource } from '../../models/pool.ts';
+import { type LoraSettings, loraSettings } from './lora-settings.ts';
 import type { RunOptions } from './options.ts';
 import { debaterSources, rolesSettings } from './roles-settings.ts';
 import type { Roster } from './roster.ts';
 import { seatsOf } from './seating.ts';
 
 export interface MemorySettings {
-  kind: 'list' | 'vector';
+  kind: 'list' | 'vector' | 'lora' | 'unified';
   /** The named memory, or null for one of the run's own. */
   name: string | null;
   budget: number;
@@ -34,6 +35,8 @@ export interface RunSettings extends DebateSettings {
   memory: MemorySettings | null;
   /** Null when the run writes no lessons. */
   feedback: FeedbackSettings | null;
+  /** Only for a memory that trains adapters. */
+  lora?: LoraSettings;
   guard: GuardFile | null;
   policy: Policy | null;
   models: Record<string, ModelDefinition>;
@@ -71,10 +74,11 @@ function memorySettings(options: RunOptions, learnsByDefault: boolean): MemorySe
   const { lessons, embedder, vectorStore = 'local' } = options;
   const usualKind = learnsByDefault || lessons !== undefined ? 'list' : 'none';
   const kind = options.memory ?? (vectorStore === 'pinecone' ? 'vector' : usualKind);
-  if (vectorStore === 'pinecone' && (kind !== 'vector' || lessons === undefined)) {
+  const hasVectors = kind === 'vector' || kind === 'unified';
+  if (vectorStore === 'pinecone' && (!hasVectors || lessons === undefined)) {
     throw new ElenchusError(
       'usage',
-      '--vector-store pinecone needs --memory vector, and --lessons to name the index.',
+      '--vector-store pinecone needs --memory vector or unified, and --lessons to name the index.',
     );
   }
   if (kind === 'none') {
@@ -85,7 +89,7 @@ function memorySettings(options: RunOptions, learnsByDefault: boolean): MemorySe
     kind,
     name: lessons ?? null,
     budget: options.lessonBudget ?? 1000,
-    embedder: kind === 'vector' ? (embedder ?? 'local') : null,
+    embedder: hasVectors ? (embedder ?? 'local') : null,
     vectorStore,
   };
 }
@@ -169,6 +173,9 @@ export async function settle(
   const feedback = writesLessons
     ? feedbackSettings(options.feedback ?? firstDebater, roster, options)
     : null;
+  const trains = memory?.kind === 'lora' || memory?.kind === 'unified';
+  const lora = trains ? loraSettings({ options, items, seats, roster, writesLessons }) : undefined;
+  const inWeightsOnly = Object.keys(memory?.kind === 'lora' ? (lora?.models ?? {}) : {});
   const principles = principlesFile
     ? parsePrinciples(await readJsonFile(principlesFile, notify), principlesFile)
     : null;
@@ -178,7 +185,9 @@ export async function settle(
     protocol,
     rounds,
     seed: options.seed ?? 0,
-    seats,
+    seats: seats.map((seat) =>
+      inWeightsOnly.includes(seat.model) ? { ...seat, withoutLessons: true } : seat,
+    ),
     system: await systemPrompt(options, notify),
     prompts: resolvePrompts(options.prompts),
     principles: protocol === 'self-critique' ? (principles ?? BUILT_IN_PRINCIPLES) : [],
@@ -190,6 +199,7 @@ export async function settle(
     lag: options.lag ?? defaultLag(items.length),
     memory,
     feedback,
+    ...(lora && { lora }),
     guard,
     policy: await policyOf(options, rounds),
     models: roster.storableAliases(memory?.embedder, guard?.embedder),

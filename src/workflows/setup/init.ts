@@ -28,7 +28,8 @@ seats: 2
 # Who judges. By default the first debater does, and a small model judges poorly.
 # judge: openai:moderation
 
-# What is remembered: none, list or vector. A name keeps the lessons for later runs.
+# What is remembered: none, list or vector; or, for huggingface: models, lora or unified.
+# A name keeps the lessons for later runs.
 memory: list
 # lessons: my-chatbot
 

@@ -30,7 +30,8 @@ export interface NamedModels {
 export async function namedModels(given: NamingOptions): Promise<NamedModels> {
   checkOptions(given);
   const options = await withConfig(given);
-  const embedder = options.embedder ?? (options.memory === 'vector' ? 'local' : undefined);
+  const hasVectors = options.memory === 'vector' || options.memory === 'unified';
+  const embedder = options.embedder ?? (hasVectors ? 'local' : undefined);
   const inRoles = MODEL_OPTIONS.flatMap((role) =>
     (listOf(options[role]) as string[]).map((spec) =>
       // A run calls a guard model through its chat template, whatever its spec asks for.
