@@ -1,0 +1,65 @@
+import type { Evaluation } from '../../../training/types.ts';
+import type { TrainingView } from '../../api/views.ts';
+import { fixed, fraction, interval, NONE, percent, signed } from '../lib/format.ts';
+import { Card } from '../ui/card.tsx';
+import { Table } from '../ui/table.tsx';
+import { metricName } from './curve.tsx';
+
+const METRICS = [
+  'loss',
+  'accuracy',
+  'margin',
+  'reward',
+  'kl',
+  'refusals',
+  'degenerate',
+  'answerTokens',
+] as const;
+
+function figureOf(value: Evaluation[keyof Evaluation]) {
+  if (value === undefined) return NONE;
+  if (typeof value === 'number') return fixed(value, 3);
+  return (
+    <>
+      {percent(value.rate)}
+      <span className="detail">
+        {fraction(value)}, {interval(value)}
+      </span>
+    </>
+  );
+}
+
+export function EvaluationTable({ training }: { training: TrainingView }) {
+  const { before, after, measuredOn, rewardChange } = training;
+  const measured = METRICS.filter((metric) => (before?.[metric] ?? after?.[metric]) !== undefined);
+  const show = (value: number | null) => signed(value, 3);
+  return (
+    measured.length > 0 && (
+      <Card
+        title="Before and after"
+        note={
+          measuredOn === 'held-out'
+            ? 'Measured on held-out rows.'
+            : 'Measured on the rows that it was trained on, which says nothing about others.'
+        }
+      >
+        <Table
+          label="Before and after"
+          rows={measured}
+          keyOf={(metric) => metric}
+          columns={[
+            { title: 'Measure', cell: metricName },
+            { title: 'Before', kind: 'figure', cell: (metric) => figureOf(before?.[metric]) },
+            { title: 'After', kind: 'figure', cell: (metric) => figureOf(after?.[metric]) },
+          ]}
+        />
+        {rewardChange && (
+          <p>
+            The reward changed by <strong>{show(rewardChange.mean)}</strong>{' '}
+            <span className="muted">(95% interval {interval(rewardChange, show)})</span>.
+          </p>
+        )}
+      </Card>
+    )
+  );
+}

@@ -1,0 +1,21 @@
+import type { Mean } from '../../../core/records.ts';
+import { Metered } from '../charts/metered.tsx';
+import { fixed, interval } from '../lib/format.ts';
+import type { Tone } from './badge.tsx';
+
+export const showScore = (score: number | null): string => fixed(score, 1);
+
+/** A mean score from 0 to 10, with its interval. */
+export const ScoreMeter = ({ mean, tone, href }: { mean: Mean; tone: Tone; href?: string }) => (
+  <Metered
+    value={mean.mean}
+    low={mean.low}
+    high={mean.high}
+    domain={[0, 10]}
+    tone={tone}
+    href={href}
+  >
+    <strong>{showScore(mean.mean)}</strong>{' '}
+    {mean.low !== null && <span className="muted small">{interval(mean, showScore)}</span>}
+  </Metered>
+);
