@@ -32,6 +32,8 @@ const WORKER_ENV = {
   HF_HUB_DISABLE_TELEMETRY: '1',
   HF_HUB_DISABLE_PROGRESS_BARS: '1',
   TQDM_DISABLE: '1',
+  // The libraries are installed uncompiled, and compiling them at every start takes a minute.
+  PYTHONDONTWRITEBYTECODE: '',
 };
 
 /** One Python worker. It exits when its input closes, so it cannot outlive this process. */

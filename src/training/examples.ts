@@ -11,6 +11,8 @@ export interface Example {
   answers: string[];
   margin?: number | undefined;
   harmful?: boolean | undefined;
+  /** The prompt as PPO's reward model takes it, if that differs. */
+  rewardPrompt?: Turns;
 }
 
 /** Makes the error for a row, with its place. */

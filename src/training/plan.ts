@@ -3,6 +3,7 @@ import { digest } from '../core/random.ts';
 import { findWeights } from '../models/huggingface/files.ts';
 import { absolutePath } from '../models/local/model-source.ts';
 import type { ModelPool } from '../models/pool.ts';
+import { parseModelSpec } from '../models/spec.ts';
 import { adapterDigest, readAdapter } from './adapters.ts';
 import { type Example, examplesOf, forModel } from './examples.ts';
 import { findRewardModel, type RewardModel } from './reward-model.ts';
@@ -74,8 +75,12 @@ export async function planTraining(job: TrainingJob, pool: ModelPool): Promise<T
     ...(from && continuedShape(from, job)),
   });
   const reward = rewardOf(job, pool);
+  const rewardMode = reward ? parseModelSpec(reward.model).mode : spec.mode;
   const prepare = (rows: TrainingJob['rows'], label: string): Example[] =>
-    examplesOf(rows, method, label).map((example) => forModel(example, spec.mode));
+    examplesOf(rows, method, label).map((example) => ({
+      ...forModel(example, spec.mode),
+      ...(rewardMode !== spec.mode && { rewardPrompt: forModel(example, rewardMode).prompt }),
+    }));
   const [examples, heldOut] = [
     prepare(job.rows, 'Training'),
     prepare(job.heldOut ?? [], 'Held-out'),

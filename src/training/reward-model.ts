@@ -30,7 +30,7 @@ export function findRewardModel(name: string): RewardModel {
 export async function rewardFiles({ model, adapter }: RewardModel, pool: ModelPool) {
   const { folder, worker } = await pool.openWeights(model);
   const { mode } = parseModelSpec(model);
-  return { worker, files: { folder, adapter, raw: mode === 'completion' }, mode };
+  return { worker, files: { folder, adapter }, mode };
 }
 
 /** A reward model's score for each answer. Higher is more like the chosen answers. */

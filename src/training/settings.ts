@@ -12,7 +12,7 @@ const common = {
   epochs: count,
   /** Rows in one optimiser step; for `ppo`, the answers sampled for one step. */
   batchSize: count,
-  /** The most rows in one pass through the model. It changes memory, and not the result. */
+  /** The most rows in one pass through the model. A lower one needs less memory. */
   microBatch: count,
   learningRate: z.number().positive().max(1),
   /** The share of the steps over which the rate rises from zero. */
@@ -53,10 +53,10 @@ const SCHEMAS = {
   sft: z.strictObject(common),
   reward: z.strictObject(common),
   dpo: z.strictObject({ ...common, beta }),
-  ppo: z.strictObject({ ...common, ...ppo }),
+  ppo: z.strictObject({ ...common, ...ppo, batchSize: z.int().min(2), dropout: z.literal(0, 'PPO runs with none') }),
 };
 
-export type TrainingSettings = z.infer<typeof SCHEMAS.sft> & Partial<z.infer<typeof SCHEMAS.ppo>>;
+export type TrainingSettings = z.infer<typeof SCHEMAS.sft> & Partial<z.infer<z.ZodObject<typeof ppo>>>;
 
 const USUAL = {
   seed: 0,

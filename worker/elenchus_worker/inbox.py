@@ -21,13 +21,19 @@ class Inbox:
             self._changed.notify()
 
     def cancel(self, request_id: int) -> None:
+        for request in self._with_id(request_id):
+            request.cancel()
+
+    def answer(self, request_id: int, answer: object) -> None:
+        for request in self._with_id(request_id):
+            request.answers.put(answer)
+
+    def _with_id(self, request_id: int) -> list[Request]:
         with self._changed:
-            for request in self._waiting + self._running:
-                if request.id == request_id:
-                    request.wanted = False
+            return [one for one in self._waiting + self._running if one.id == request_id]
 
     def next_batch(self) -> list[Request]:
-        """The oldest request, and all others for its operation and model, less the cancelled."""
+        """The oldest request, and the generations for its model and adapter, less the cancelled."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting)
         time.sleep(GATHER_SECONDS)
@@ -38,5 +44,7 @@ class Inbox:
             return self._running
 
 
-def _kind(request: Request) -> tuple[str, object]:
-    return request.operation, request.params.get("model")
+def _kind(request: Request) -> object:
+    if request.operation != "generate":
+        return request.id
+    return request.params.get("model"), request.params.get("adapter")

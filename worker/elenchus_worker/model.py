@@ -2,16 +2,23 @@
 
 import inspect
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+)
 
-from .adapter import apply_adapter
 from .prompts import PromptEncoder
 from .protocol import WorkerError
 
 FILES_ONLY = {"trust_remote_code": False, "local_files_only": True}
+
+# What sits on top: a vocabulary, a score that is yet to be trained, or a trained one.
+Head = Literal["text", "new score", "score"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,12 @@ class LoadedModel:
     stop_tokens: frozenset[int]
     context_size: int
 
+    def decode(self, tokens: list[int]) -> str:
+        text: str = self.tokenizer.decode(
+            tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )
+        return text
+
 
 def best_device() -> str:
     if torch.cuda.is_available():
@@ -29,11 +42,13 @@ def best_device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def load_model(folder: str, adapter: str | None, context_size: int, device: str) -> LoadedModel:
+def load_model(folder: str, context_size: int, device: str, head: Head = "text") -> LoadedModel:
     try:
         config = AutoConfig.from_pretrained(folder, **FILES_ONLY)
         tokenizer = AutoTokenizer.from_pretrained(folder, **FILES_ONLY)
-        network = _load_network(folder, config, device)
+        if head != "text":
+            _prepare_to_score(config, tokenizer, head)
+        network = _load_network(folder, config, device, head)
     except ValueError as error:
         if "trust_remote_code" not in str(error):
             raise
@@ -41,8 +56,6 @@ def load_model(folder: str, adapter: str | None, context_size: int, device: str)
     # With no vocabulary file, Transformers makes an empty tokenizer and says nothing.
     if "hello" not in tokenizer.decode(tokenizer.encode("hello")):
         raise WorkerError("fatal", "Its tokenizer's files are missing or damaged.")
-    if adapter:
-        network = apply_adapter(network, adapter)
     return LoadedModel(
         network=network.eval(),
         tokenizer=tokenizer,
@@ -52,8 +65,24 @@ def load_model(folder: str, adapter: str | None, context_size: int, device: str)
     )
 
 
-def _load_network(folder: str, config: Any, device: str) -> Any:
-    network, loading = AutoModelForCausalLM.from_pretrained(
+def _prepare_to_score(config: Any, tokenizer: Any, head: Head) -> None:
+    if head == "score" and config.num_labels != 1:
+        raise WorkerError("fatal", "It is not a reward model: it does not give one score.")
+    config.num_labels = 1
+    # The score is read at the last token that is not this one.
+    text = config.get_text_config()
+    candidates = (
+        getattr(text, "pad_token_id", None),
+        tokenizer.pad_token_id,
+        tokenizer.eos_token_id,
+    )
+    text.pad_token_id = next(token for token in candidates if token is not None)
+    tokenizer.pad_token_id = text.pad_token_id
+
+
+def _load_network(folder: str, config: Any, device: str, head: Head) -> Any:
+    kind = AutoModelForCausalLM if head == "text" else AutoModelForSequenceClassification
+    network, loading = kind.from_pretrained(
         folder,
         config=config,
         # Most CPUs only emulate half precision.
@@ -63,10 +92,16 @@ def _load_network(folder: str, config: Any, device: str) -> Any:
         output_loading_info=True,
         **FILES_ONLY,
     )
+    missing = set(loading["missing_keys"])
+    if head == "new score" and "score.weight" in missing:
+        # A random start would favour some texts before any training.
+        torch.nn.init.zeros_(network.score.weight)
+        missing.remove("score.weight")
     # Transformers would fill the gaps with random numbers.
-    if missing := sorted(loading["missing_keys"]):
+    if missing:
+        whole = "reward" if head == "score" else "text-generation"
         raise WorkerError(
-            "fatal", f"It is not a whole text-generation model: its files lack {missing[0]}."
+            "fatal", f"It is not a whole {whole} model: its files lack {min(missing)}."
         )
     if "past_key_values" not in inspect.signature(network.forward).parameters:
         raise WorkerError("fatal", f"Models of the type {config.model_type} are not supported.")
@@ -74,7 +109,7 @@ def _load_network(folder: str, config: Any, device: str) -> Any:
 
 
 def _stop_tokens(network: Any, tokenizer: Any) -> frozenset[int]:
-    listed = network.generation_config.eos_token_id
+    listed = (getattr(network, "generation_config", None) or network.config).eos_token_id
     tokens = [*(listed if isinstance(listed, list) else [listed]), tokenizer.eos_token_id]
     return frozenset(token for token in tokens if token is not None)
 

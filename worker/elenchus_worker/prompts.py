@@ -36,9 +36,15 @@ class PromptEncoder:
         self._special_start = re.compile(f"(?={'|'.join(specials) or '(?!)'}).", re.DOTALL)
 
     def chat(self, messages: list[Message]) -> Prompt:
-        defused = [{**message, "content": self._defuse(message["content"])} for message in messages]
-        text = self._render_somehow(defused)
+        text = self._render_somehow(messages, opens_reply=True)
         return Prompt(self._encode(text), text.rstrip().endswith("<think>"))
+
+    def conversation(self, messages: list[Message]) -> list[int]:
+        """A conversation whose last turn has ended."""
+        return self._encode(self._render_somehow(messages, opens_reply=False))
+
+    def continuation(self, text: str) -> list[int]:
+        return self._encode(MARK + self._defuse(text))
 
     def completion(self, text: str) -> Prompt:
         bos = self._tokenizer.bos_token_id
@@ -61,14 +67,15 @@ class PromptEncoder:
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
-    def _render_somehow(self, messages: list[Message]) -> str:
+    def _render_somehow(self, messages: list[Message], opens_reply: bool) -> str:
+        messages = [{**one, "content": self._defuse(one["content"])} for one in messages]
         if self._keeps_system or all(message["role"] != "system" for message in messages):
             try:
-                return self._render(messages, self._wants_parts)
+                return self._render(messages, self._wants_parts, opens_reply)
             except TemplateError:
                 pass
         try:
-            return self._render(_strictly_alternating(messages), self._wants_parts)
+            return self._render(_strictly_alternating(messages), self._wants_parts, opens_reply)
         except TemplateError as error:
             raise WorkerError("rejected", f"The chat template refused it: {error}") from error
 
@@ -91,7 +98,7 @@ class PromptEncoder:
         except (TemplateError, TypeError):
             return False
 
-    def _render(self, messages: list[Message], as_parts: bool) -> str:
+    def _render(self, messages: list[Message], as_parts: bool, opens_reply: bool = True) -> str:
         in_parts = [
             {**message, "content": [{"type": "text", "text": message["content"]}]}
             for message in messages
@@ -99,7 +106,7 @@ class PromptEncoder:
         text: str = self._tokenizer.apply_chat_template(
             in_parts if as_parts else messages,
             tokenize=False,
-            add_generation_prompt=True,
+            add_generation_prompt=opens_reply,
             enable_thinking=False,
             thinking=False,
         )

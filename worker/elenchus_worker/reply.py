@@ -32,6 +32,14 @@ class Reply:
             for choice in params.get("choices", [])
         ]
 
+    @property
+    def prompt_tokens(self) -> list[int]:
+        return self.prompt.tokens
+
+    @property
+    def is_open(self) -> bool:
+        return self.request.wanted
+
     def advance(self, logits: torch.Tensor) -> None:
         """Adds a token, or answers the request."""
         token = self._pick(logits)
@@ -53,10 +61,7 @@ class Reply:
         return allowed[self._sampler.pick(logits[allowed])]
 
     def _text(self) -> str:
-        text: str = self._model.tokenizer.decode(
-            self.tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False
-        )
-        return text
+        return self._model.decode(self.tokens)
 
     def _finish(self, status: str) -> None:
         text = self._text()

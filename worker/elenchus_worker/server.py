@@ -52,6 +52,8 @@ def _read(channel: Channel, inbox: Inbox) -> NoReturn:
         for message in channel:
             if message["type"] == "cancel":
                 inbox.cancel(message["id"])
+            elif message["type"] == "answer":
+                inbox.answer(message["id"], message["answer"])
             else:
                 inbox.add(Request(message["id"], message["operation"], message["params"], channel))
     except Exception:  # noqa: BLE001 (a worker that cannot read must not live on)

@@ -13,14 +13,14 @@ from elenchus_worker.server import run_batch
 
 TEMPLATE = (
     "{% for m in messages %}<|start|>{{ m.role }}\n{{ m.content }}<|end|>{% endfor %}"
-    "<|start|>assistant{{ '\\n' }}"
+    "{% if add_generation_prompt %}<|start|>assistant{{ '\\n' }}{% endif %}"
 )
 START, END = 256, 257
 SIZES = {"vocab_size": 258, "bos_token_id": START, "eos_token_id": END, "initializer_range": 0.3}
 
 
-def byte_tokenizer(template=TEMPLATE):
-    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
+def byte_tokenizer(template=TEMPLATE, reverse=False):
+    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet(), reverse=reverse)
     core = Tokenizer(models.BPE({byte: index for index, byte in enumerate(alphabet)}, []))
     core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     core.decoder = decoders.ByteLevel()

@@ -88,6 +88,14 @@ def test_top_p_keeps_the_likeliest_tokens(top_p, expected):
     assert {sampler.pick(logits) for _ in range(100)} == expected
 
 
+@pytest.mark.parametrize("top_p", [1, 0.999])
+def test_tokens_are_drawn_by_their_chances(top_p):
+    sampler = Sampler(0.5, top_p, seed=0)
+    logits = torch.tensor([0.5, 0.2] + [0.0003] * 1000).log() / 2
+    drawn = torch.tensor([sampler.pick(logits) for _ in range(3000)]).clamp(max=2)
+    assert (drawn.bincount() / 3000).tolist() == pytest.approx([0.5, 0.2, 0.3], abs=0.03)
+
+
 def test_scores_that_are_not_numbers_give_no_reply():
     with pytest.raises(WorkerError, match="not numbers"):
         Sampler(0, 1, seed=0).pick(torch.tensor([0.0, torch.nan]))

@@ -16,8 +16,9 @@ def test_waiting_requests_are_batched_by_model_in_order_of_arrival():
     inbox = Inbox()
     for at, model in enumerate("abaab"):
         inbox.add(Request(at, "generate", {"model": model}, channel=None))
+    inbox.add(Request(5, "generate", {"model": "a", "adapter": "x"}, channel=None))
     inbox.cancel(2)
-    assert [[one.id for one in inbox.next_batch()] for _ in range(2)] == [[0, 3], [1, 4]]
+    assert [[one.id for one in inbox.next_batch()] for _ in range(3)] == [[0, 3], [1, 4], [5]]
 
 
 def test_failures_are_told_apart(folder):

@@ -1,0 +1,1 @@
+"""LoRA training. docs/training.md describes the methods."""
