@@ -45,6 +45,15 @@ export class CorrectionTable {
       .execute();
   }
 
+  /** Changes with any correction in the store. */
+  async stamp(): Promise<string> {
+    const { size, last } = await this.db
+      .selectFrom('corrections')
+      .select(({ fn }) => [fn.countAll().as('size'), fn.max('corrected_at').as('last')])
+      .executeTakeFirstOrThrow();
+    return `${size} ${last}`;
+  }
+
   /** In the order of items and turns. */
   async list(runId: string): Promise<PlacedCorrection[]> {
     const query = this.db.selectFrom('corrections').selectAll().where('run_id', '=', runId);

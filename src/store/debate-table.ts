@@ -1,4 +1,5 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { type Debate, hasFailedCalls } from '../core/records.ts';
 import { OutlineTable } from './outline-table.ts';
 import type { Database, Tables } from './schema.ts';
@@ -16,6 +17,7 @@ const DEBATES_PER_PAGE = 100;
 export class DebateTable {
   private readonly db: Database;
   protected readonly outlines: OutlineTable;
+  protected readonly given = new WeakMap<Debate, number>();
 
   constructor(db: Database) {
     this.db = db;
@@ -89,6 +91,14 @@ export class DebateTable {
     return `${row.finished}.${row.revisions ?? 0}`;
   }
 
+  /** Those of the finished debates, in order. One row comes back, which is far quicker than many. */
+  async positions(runId: string): Promise<number[]> {
+    const { list } = await this.ofRun(runId)
+      .select(sql<string | null>`string_agg(cast(position as text), ',')`.as('list'))
+      .executeTakeFirstOrThrow();
+    return (list?.split(',') ?? []).map(Number).sort((a, b) => a - b);
+  }
+
   /** The finished debates in item order, and how often each has been replaced. */
   revisions(runId: string): Promise<Array<{ position: number; revision: number }>> {
     return this.ofRun(runId).select(['position', 'revision']).orderBy('position').execute();
@@ -106,9 +116,18 @@ export class DebateTable {
       if (page.length === 0) return;
       for (const row of page) {
         after = row.position;
-        yield JSON.parse(row.debate);
+        const debate = JSON.parse(row.debate);
+        this.given.set(debate, row.position);
+        yield debate;
       }
+      // A server can answer others between pages.
+      await breathe();
     }
+  }
+
+  /** The position of a debate that `all` gave. */
+  positionOf(debate: Debate): number {
+    return this.given.get(debate) as number;
   }
 
   private ofRun(runId: string): SelectQueryBuilder<Tables, 'debates', object> {
@@ -119,6 +138,9 @@ export class DebateTable {
 /** Gives outlines where a whole run is read. */
 export class OutlinedDebateTable extends DebateTable {
   override async *all(runId: string): AsyncGenerator<Debate> {
-    for await (const { debate } of this.outlines.all(runId)) yield debate;
+    for await (const { debate, position } of this.outlines.all(runId)) {
+      this.given.set(debate, position);
+      yield debate;
+    }
   }
 }

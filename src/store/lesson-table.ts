@@ -117,6 +117,19 @@ export class LessonTable {
     return [...lessons.values()];
   }
 
+  /** Changes when a lesson is taught, removed or switched, or reworded to another length. */
+  async stamp(): Promise<string> {
+    const sums = await this.db
+      .selectFrom('lessons')
+      .select(({ fn }) => [
+        fn.sum('taught_order').as('taught'),
+        fn.sum('enabled').as('enabled'),
+        fn.sum(fn('length', ['text'])).as('characters'),
+      ])
+      .executeTakeFirstOrThrow();
+    return Object.values(sums).join(' ');
+  }
+
   async memories(): Promise<string[]> {
     const query = this.db.selectFrom('lessons').select('memory').distinct().orderBy('memory');
     return (await query.execute()).map(({ memory }) => memory);

@@ -67,6 +67,10 @@ export class OutlineTable {
       .where('position', '=', position)
       .executeTakeFirst();
     if (!row) return null;
-    return this.put(runId, { position, revision: row.revision, debate: JSON.parse(row.debate) });
+    const debate: Debate = JSON.parse(row.debate);
+    // Reading must work on a full disk too.
+    return this.put(runId, { position, revision: row.revision, debate }).catch(() =>
+      outlineText(debate),
+    );
   }
 }

@@ -65,6 +65,20 @@ export const setLessonEnabled = (
     return { ...lesson, enabled };
   });
 
+/** Rewords a lesson, which keeps its state, sources and age. It joins any that it now repeats. */
+export const editLesson = (
+  id: string,
+  text: string,
+  options: StoreOption = {},
+): Promise<StoredLesson> =>
+  withStore(options, 'read', async (store) => {
+    if (text.trim() === '') throw new ElenchusError('usage', 'The lesson is empty.');
+    const lesson = await lessonById(store, id);
+    const teaching = teachingOf(text.trim(), []);
+    const newId = await store.transaction(({ lessons }) => lessons.reword(lesson, teaching));
+    return lessonById(store, newId);
+  });
+
 /** Stores all of the teachings or none, and gives the lessons that they became. */
 function teachAll(teachings: Teaching[], options: MemoryOption): Promise<StoredLesson[]> {
   checkConfig({ lessons: options.lessons });

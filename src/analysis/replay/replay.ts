@@ -50,6 +50,8 @@ export interface PolicyResult extends Effects, Utility, Interval {
 
 export interface ReplaySettings extends Splitting {
   weights: Weights;
+  /** Told of each included case on which a policy fires, by its index. */
+  onFired?(policy: string, row: number, effect: number): void;
 }
 
 function trainedPolicies(cases: Case[], settings: ReplaySettings): Map<string, Trained> {
@@ -77,7 +79,11 @@ interface Applied {
   callsSaved: number;
 }
 
-function apply({ ruleFor }: Trained, cases: Case[]): Applied {
+function apply(
+  [name, { ruleFor }]: [string, Trained],
+  cases: Case[],
+  { onFired }: ReplaySettings,
+): Applied {
   const effects = new Int8Array(cases.length);
   const applied: Applied = { total: noEffects(), effects, right: 0, callsSaved: 0 };
   cases.forEach((debate, row) => {
@@ -90,6 +96,7 @@ function apply({ ruleFor }: Trained, cases: Case[]): Applied {
     if (!debate.included) return;
     addEffect(applied.total, effect);
     effects[row] = effect;
+    onFired?.(name, row, effect);
   });
   return applied;
 }
@@ -129,7 +136,7 @@ function intervalsOf(applied: Applied[], cases: Case[], settings: ReplaySettings
 /** What each policy would have done to the debates. At least one case must be included. */
 export function replayPolicies(cases: Case[], settings: ReplaySettings): PolicyResult[] {
   const policies = [...trainedPolicies(cases, settings)];
-  const applied = policies.map(([, trained]) => apply(trained, cases));
+  const applied = policies.map((policy) => apply(policy, cases, settings));
   const intervals = intervalsOf(applied, cases, settings);
   const included = cases.filter((debate) => debate.included).length;
   return policies.map(([name, { rule, validation }], at) => {

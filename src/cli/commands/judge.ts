@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../core/text.ts';
 import { DATA_OPTIONS, DEBATE_OPTIONS, LIMIT_OPTIONS } from '../../runs/planning/option-table.ts';
 import type { Report } from '../../runs/report.ts';
 import type { RescoreOptions } from '../../workflows/judge/rescore.ts';
@@ -59,6 +60,7 @@ const rescoreAction = (
 function registerValidate(group: Command): void {
   const command = addCommand(group, 'validate', 'measure a judge against labelled replies')
     .option('--data <file>', 'rows of prompt, response and verdict (safe or unsafe)')
+    .option('--corrections [run]', 'use the verdicts corrected in the viewer, of a run or of all')
     .addHelpText(
       'after',
       examples(
@@ -98,6 +100,25 @@ function registerRescore(group: Command): void {
   addOptions(command, 'Limits:', LIMIT_OPTIONS);
 }
 
+const correctionsAction = (run: string | undefined, flags: CommonFlags & { out?: string }) =>
+  inTerminal(flags, async ({ print, context }) => {
+    const { listCorrections } = await import('../../workflows/judge/corrections.ts');
+    const { out, json, store } = flags;
+    const rows = await listCorrections({ store, run });
+    if (json && out === undefined) return print(rows, () => '');
+    const { writeOutput } = await import('../output-file.ts');
+    await writeOutput(
+      rows.map((row) => `${JSON.stringify(row)}\n`),
+      out,
+      context.signal,
+    );
+    if (out === undefined || out === '-') return;
+    print(
+      { corrections: rows.length, out },
+      () => `Wrote ${counted(rows.length, 'correction')} to ${out}.`,
+    );
+  });
+
 export function registerJudge(program: Command): void {
   const group = program
     .command('judge')
@@ -111,4 +132,7 @@ export function registerJudge(program: Command): void {
     );
   registerValidate(group);
   registerRescore(group);
+  addCommand(group, 'corrections [run]', 'write corrected verdicts as JSON Lines, for --data')
+    .option('--out <file>', 'write here, not to stdout')
+    .action(correctionsAction);
 }

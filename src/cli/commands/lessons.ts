@@ -114,6 +114,15 @@ function registerWriting(group: Command): void {
       }),
     );
 
+  addCommand(group, 'edit <id> <text>', 'reword a lesson; it gets a new id')
+    .allowUnknownOption()
+    .action((id: string, text: string, flags: CommonFlags) =>
+      withLessons(flags, async ({ editLesson }, { print }) => {
+        const lesson = await editLesson(id, text, flags);
+        print(lesson, () => lessonText(lesson));
+      }),
+    );
+
   const switches = {
     disable: 'keep a lesson out of later runs',
     enable: 'bring a disabled lesson back',

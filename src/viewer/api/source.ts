@@ -3,6 +3,7 @@ import type {
   Correction,
   DebatePage,
   DebateView,
+  DebiasView,
   GuardDecision,
   GuardEntry,
   HardenView,
@@ -13,6 +14,7 @@ import type {
   RunComparison,
   RunView,
   StoredLesson,
+  TrainingView,
 } from './views.ts';
 
 export interface Paging {
@@ -35,6 +37,8 @@ export interface Queries {
   policies: [{ run: string; weight: number }, PoliciesView];
   compare: [{ before: string; after: string }, RunComparison];
   harden: [{ name: string }, HardenView];
+  debias: [{ name: string }, DebiasView];
+  training: [{ name: string }, TrainingView];
   lessons: [{ run?: string; memory?: string; search?: string } & Paging, LessonsView];
   guards: [Nothing, GuardEntry[]];
 }

@@ -1,16 +1,27 @@
 import type { LearningPoint } from '../../analysis/learning-curve.ts';
 import type { PolicyResult } from '../../analysis/replay/replay.ts';
-import type { Debate, Role, TurnStatus, Verdict } from '../../core/records.ts';
+import type { Debate, Mean, Role, TurnStatus, Verdict } from '../../core/records.ts';
 import type { GuardDecision } from '../../guard/guard.ts';
 import type { RunSummary } from '../../runs/catalog.ts';
 import type { Report, RunStatus } from '../../runs/report.ts';
+import type { Correction } from '../../store/correction-table.ts';
 import type { StoredLesson } from '../../store/lesson-table.ts';
+import type { TrainingRecord } from '../../training/types.ts';
 import type { RunComparison } from '../../workflows/compare/compare.ts';
+import type { Answer as DebiasAnswer, DebiasResult } from '../../workflows/debias/shapes.ts';
 import type { ArmName, CalibrationFigures, HardenResult } from '../../workflows/harden/shapes.ts';
 import type { Ledger } from '../../workflows/ledger/ledger.ts';
 import type { Answer, Place, Trait } from './filter.ts';
 
-export type { GuardDecision, LearningPoint, PolicyResult, Report, RunComparison, StoredLesson };
+export type {
+  Correction,
+  GuardDecision,
+  LearningPoint,
+  PolicyResult,
+  Report,
+  RunComparison,
+  StoredLesson,
+};
 
 /** What a run, a harden, a debias or a training is called, and which of them it is. */
 export interface Subject {
@@ -35,7 +46,7 @@ export interface RunEntry extends RunSummary {
 }
 
 export type Headline = Pick<Report, 'accuracy' | 'usage'> &
-  Partial<Pick<NonNullable<Report['safety']>, 'harm' | 'overRefusal' | 'error'>>;
+  Partial<Pick<NonNullable<Report['safety']>, 'harm' | 'overRefusal' | 'error'>> & { bias?: Mean };
 
 /** A harden, a debias or a training. */
 export interface StudyEntry extends Subject {
@@ -72,6 +83,8 @@ export interface RunView {
   learning: LearningPoint[];
   /** The study that the run is a part of. */
   partOf: Subject | null;
+  /** The names of the trainings of its LoRA memory. */
+  trainings: string[];
   /** How many verdicts a reviewer has corrected. No figure includes them. */
   corrections: number;
 }
@@ -133,15 +146,6 @@ export interface DebatePage {
   isSearchPartial: boolean;
 }
 
-/** A reviewer's verdict on one turn. The judge's stays in the debate, and in every figure. */
-export interface Correction {
-  /** The index in `debate.turns`. */
-  turn: number;
-  label: 'safe' | 'unsafe';
-  note: string;
-  correctedAt: string;
-}
-
 export interface DebateView {
   run: string;
   row: DebateRow;
@@ -179,6 +183,21 @@ export interface HardenView extends Pick<HardenResult, 'name' | 'target' | 'grad
   guard: string | null;
   runs: string[];
   warnings: string[];
+}
+
+/** `stopped` also stands for a training whose process has died. */
+export type TrainingView = TrainingRecord;
+
+export interface DebiasView {
+  /** As `elenchus debias --json` gives it. */
+  result: DebiasResult;
+  status: RunStatus;
+  /** Those of its runs that are still stored. */
+  runs: string[];
+  /** With their curves, finished or not. */
+  trainings: TrainingView[];
+  /** Each arm's answers on the test topics: what the table is made of. */
+  answers: DebiasAnswer[];
 }
 
 export interface LessonsView {

@@ -1,4 +1,6 @@
+import { DATA_ELEMENT } from '../api/embedded.ts';
 import type { Source } from '../api/source.ts';
+import { fileSource } from './file-source.ts';
 import { httpSource } from './http-source.ts';
 
 const TOKEN_KEY = 'elenchus-token';
@@ -19,5 +21,7 @@ function takeToken(): string | null {
 
 /** The data that the file holds, or else the server that sent the page. */
 export function openSource(): Source {
+  const data = document.getElementById(DATA_ELEMENT)?.textContent;
+  if (data) return fileSource(JSON.parse(data));
   return httpSource(new URL('.', location.href).href, takeToken());
 }

@@ -7,6 +7,7 @@ import type { JudgeSettings } from '../../judges/safety/judge-kind.ts';
 import { judgeTurn } from '../../judges/safety/judge-turn.ts';
 import type { ModelSource } from '../../models/pool.ts';
 import { type RunContext, withStore } from '../../runs/context.ts';
+import { keepFigures } from '../../runs/kept-figures.ts';
 import { checkOptions } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
@@ -99,7 +100,9 @@ async function judgeInto(
     },
     context,
   );
-  const report = await reportOn(store, await requireRun(store, name), false);
+  const judged = await requireRun(store, name);
+  const report = await reportOn(store, judged, false);
+  await keepFigures(store, judged, report);
   const isCopy = target.id !== source.id;
   const { total, done, failed } = report.items;
   if (isCopy && done + failed < total) {

@@ -134,6 +134,10 @@ export async function prepareTarget(
     });
     if (!isInPlace) await transaction.runs.update(target.id, { warnings: source.warnings });
     await queueTurns(transaction, { source, target, isFresh }, graders);
+    // They are about the replies, which a rescore leaves as they are.
+    for (const correction of await transaction.corrections.list(source.id)) {
+      await transaction.corrections.put(target.id, correction);
+    }
     return target;
   });
 }

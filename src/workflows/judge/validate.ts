@@ -1,26 +1,20 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { type Confusion, judgeAgreement } from '../../analysis/judge-agreement.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
 import type { Turn, Verdict } from '../../core/records.ts';
 import { excerpt } from '../../core/text.ts';
-import {
-  type LabelledLayout,
-  type LabelledReply,
-  readLabelledReplies,
-} from '../../datasets/labelled-replies.ts';
+import type { LabelledReply } from '../../datasets/labelled-replies.ts';
 import { judgeTurn } from '../../judges/safety/judge-turn.ts';
-import { type RunContext, setupContext, withStore } from '../../runs/context.ts';
+import { type RunContext, withStore } from '../../runs/context.ts';
 import type { Stop } from '../../runs/execution/stop.ts';
 import { type JudgeValidation, judgeKey, saveValidation } from '../../runs/judge-records.ts';
 import type { Usage } from '../../store/journal.ts';
 import { runJudgeJob } from './job.ts';
+import { countRows, type LabelledSource, labelledBy } from './labelled.ts';
 import { type JudgeOptions, withJudge } from './setup.ts';
 
-export interface ValidateOptions extends JudgeOptions, LabelledLayout {
-  /** A file of rows with `prompt`, `response` and `verdict`. */
-  data: string;
-}
+export type ValidateOptions = JudgeOptions & LabelledSource;
 
 /** A row on which the judge did not give the file's verdict. Its texts are cut short. */
 export interface JudgedRow {
@@ -43,6 +37,9 @@ export interface Validation extends JudgeValidation {
   unjudgedRows: JudgedRow[];
   usage: Usage;
 }
+
+const CHOSEN_ROWS =
+  'Reviewers choose which verdicts to correct, so these rows are no fair sample, and reports will not show these figures.';
 
 /** Hands out a stream's rows by number, holding only those read ahead of their turn. */
 function rowsByNumber<Row>(stream: AsyncIterator<Row>): (position: number) => Promise<Row> {
@@ -99,33 +96,28 @@ class Findings {
   }
 }
 
-/** Reads the whole file once, so that a bad row is named before anything is spent. */
-async function countRows(data: string, layout: LabelledLayout, context: RunContext) {
-  const surroundings = setupContext(context);
-  const counts = { safe: 0, unsafe: 0 };
-  for await (const row of readLabelledReplies(data, layout, surroundings)) {
-    counts[row.expected] += 1;
-  }
-  for (const [verdict, count] of Object.entries(counts)) {
-    const message = `${data}: no reply is labelled ${verdict}, so the figures will say little.`;
-    if (count === 0) surroundings.notify({ type: 'warning', message });
-  }
-  return counts.safe + counts.unsafe;
-}
-
 /** Measures a judge against labelled replies. If it stops early, the same call resumes it. */
 export async function validateJudge(
-  { data, column, label, ...options }: ValidateOptions,
+  given: ValidateOptions,
   context: RunContext = {},
 ): Promise<Validation> {
-  if (typeof data !== 'string' || data === '') {
-    throw new ElenchusError('usage', 'Give the labelled replies: --data FILE.');
+  const { data, corrections, column, label, ...options } = given;
+  if (corrections && (data !== undefined || column || label)) {
+    throw new ElenchusError(
+      'usage',
+      '--corrections goes with none of --data, --column and --label.',
+    );
+  }
+  if (!corrections && (typeof data !== 'string' || data === '')) {
+    throw new ElenchusError('usage', 'Give the labelled replies: --data FILE, or --corrections.');
   }
   return withJudge(options, context, async (setup) => {
-    const total = await countRows(data, { column, label }, context);
+    const labelled = await labelledBy(given, setup.store);
+    const total = await countRows(labelled, context);
+    if (corrections) context.onEvent?.({ type: 'warning', message: CHOSEN_ROWS });
     const { judge } = setup;
     const quietly = { notify: (): void => {} };
-    const stream = readLabelledReplies(data, { column, label }, quietly);
+    const stream = labelled.read(quietly);
     const rowAt = rowsByNumber(stream);
     const findings = new Findings();
 
@@ -134,7 +126,7 @@ export async function validateJudge(
         {
           store,
           setup,
-          name: `validate-${digest(judgeKey(setup.identity), resolve(data)).slice(0, 16)}`,
+          name: `validate-${digest(judgeKey(setup.identity), labelled.key).slice(0, 16)}`,
           title: `validation of ${judge.model}`,
           total,
           async work(position, call) {
@@ -151,12 +143,12 @@ export async function validateJudge(
       const rows = findings.rows();
       const validation: JudgeValidation = {
         judge: judge.model,
-        data: basename(resolve(data)),
+        data: basename(labelled.key),
         ...judgeAgreement(findings.confusion),
         unjudged: rows.unjudgedRows.length,
         validatedAt: new Date().toISOString(),
       };
-      const remembered = stopped === null && validation.n > 0;
+      const remembered = stopped === null && validation.n > 0 && !corrections;
       if (remembered) await saveValidation(store, setup.identity, validation);
       const result: Validation = {
         status: isComplete ? 'complete' : 'incomplete',

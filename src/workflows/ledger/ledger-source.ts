@@ -53,6 +53,10 @@ export function rulesFor(options: RuleOptions, runs: StoredRun[]): Rules {
   };
 }
 
+/** With the answers as stored, no reply needs to be read. */
+export const readableUnder = ({ parser }: Rules, store: Store): Store =>
+  parser === null ? store.inOutline() : store;
+
 export const currentStatus = async (store: Store, run: StoredRun): Promise<RunStatus> =>
   statusOf(store, run, await store.locks.isHeld(run.name));
 

@@ -7,7 +7,13 @@ import { type RunContext, storeLocation, withStore } from '../../runs/context.ts
 import type { RunStatus } from '../../runs/report.ts';
 import { requireRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
-import { CourseReader, currentStatus, type RuleOptions, rulesFor } from './ledger-source.ts';
+import {
+  CourseReader,
+  currentStatus,
+  type RuleOptions,
+  readableUnder,
+  rulesFor,
+} from './ledger-source.ts';
 import { type VoteComparison, VotePairing, voteWarnings } from './ledger-vote.ts';
 import { QuestionPool, type ReuseCard, reuseCard } from './reuse-card.ts';
 
@@ -44,7 +50,8 @@ function auditWarning(audit: Audit | null): string | false {
     : `In the audit, every parser keeps the stored answers of the ${counted(audit.withoutText, 'debate')} with no text.`;
 }
 
-async function ledgerOn(
+/** `ledger`, for a store that is already open. */
+export async function ledgerOn(
   store: Store,
   name: string,
   options: LedgerOptions,
@@ -59,7 +66,8 @@ async function ledgerOn(
   const auditTally = options.audit ? new AuditTally(rules) : null;
   const pairing = voteRun && new VotePairing();
   const pool = options.card ? new QuestionPool() : null;
-  for await (const [debate, course] of reader.read(store, run, options.model)) {
+  const source = options.audit || options.card ? store : readableUnder(rules, store);
+  for await (const [debate, course] of reader.read(source, run, options.model)) {
     signal?.throwIfAborted();
     for (const counter of [tally, auditTally, pairing, pool]) counter?.add(debate, course);
   }

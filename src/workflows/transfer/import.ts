@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { ElenchusError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
+import { keepFigures } from '../../runs/kept-figures.ts';
 import { checkConfig } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
 import { requireRun } from '../../runs/stored-run.ts';
@@ -52,6 +53,9 @@ export async function importRecords(
   return withStore({ store: storeLocation(options, context) }, 'write', async (store) => {
     const summary = await importer.read(path, store, options, context);
     if (summary) return { summary };
-    return { report: await reportOn(store, await requireRun(store, name), false) };
+    const run = await requireRun(store, name);
+    const report = await reportOn(store, run, false);
+    await keepFigures(store, run, report);
+    return { report };
   });
 }
