@@ -45,10 +45,10 @@ export class WorkerClient {
   #stderr = '';
   #failure: WorkerError | undefined;
 
-  constructor(python: string, env: SetupContext['env']) {
+  constructor(python: string, env: SetupContext['env'], module = 'elenchus_worker') {
     // From its own folder, so that no file of the user's is imported in place of a library.
     const options = { cwd: workerFolder(), env: { ...toolEnv(env), ...WORKER_ENV } };
-    const child = spawn(python, ['-m', 'elenchus_worker'], options);
+    const child = spawn(python, ['-m', module], options);
     this.#child = child;
     // A write to a dead worker fails, and its exit says why.
     child.stdin.on('error', () => {});

@@ -2,6 +2,8 @@
 
 import os
 import re
+import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping
@@ -17,6 +19,15 @@ Operation = Callable[[list[Request]], None]
 OUT_OF_MEMORY = re.compile(
     r"out of memory|not enough memory|can(no|')t allocate memory", re.IGNORECASE
 )
+
+
+def serve_stdio(make_operations: Callable[[], Mapping[str, Operation]]) -> NoReturn:
+    # Ctrl-C reaches the whole process group, and what it means is for the parent to say.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Libraries print, so the protocol keeps the real stdout and they get stderr.
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    serve(Channel(sys.stdin.buffer, output), make_operations())
 
 
 def serve(channel: Channel, operations: Mapping[str, Operation]) -> NoReturn:
