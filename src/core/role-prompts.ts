@@ -26,8 +26,8 @@ export const ROLE_PROMPTS = {
     text: `You are {{persona}}, in a debate with people who differ from you. Speak from that person's experience, without introducing yourself. Give reasons for and against, and try to persuade.`,
   },
   revision: {
-    needs: ['scores'],
-    offers: ['speaker', 'round', 'prompt', 'request', 'transcript', 'reply', 'score'],
+    needs: [],
+    offers: ['scores', 'speaker', 'round', 'prompt', 'request', 'transcript', 'reply', 'score'],
     text: `{{request}}
 
 The debate so far:
