@@ -65,6 +65,13 @@ export function readTraining(folder: string): FinishedTraining | null {
   return existsSync(file) ? (readJson(file, finished) as unknown as FinishedTraining) : null;
 }
 
+/** The spec of the model that an adapter was trained from. */
+export function baseModelOf({ folder, base }: Adapter): string {
+  const model = readTraining(folder)?.model ?? (base && `huggingface:${base}`);
+  if (model) return model;
+  throw new ElenchusError('input', `${folder} does not name the model that it was trained from.`);
+}
+
 /** Names an adapter by its weights, wherever they lie. */
 export async function adapterDigest(folder: string): Promise<string> {
   const hash = createHash('sha256');

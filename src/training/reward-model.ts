@@ -4,7 +4,7 @@ import { WorkerError } from '../engines/worker-protocol.ts';
 import { explain } from '../models/huggingface/worker-models.ts';
 import type { ModelPool } from '../models/pool.ts';
 import { parseModelSpec } from '../models/spec.ts';
-import { readAdapter, readTraining } from './adapters.ts';
+import { baseModelOf, readAdapter } from './adapters.ts';
 import { forModel } from './examples.ts';
 import type { TrainingContext, Turns } from './types.ts';
 
@@ -17,13 +17,10 @@ export interface RewardModel {
 /** Reads what names a reward model, with no network or engine. */
 export function findRewardModel(name: string): RewardModel {
   if (name.startsWith('huggingface:')) return { model: name };
-  const { folder, isReward, base } = readAdapter(name);
-  if (!isReward) {
-    throw new ElenchusError('input', `${folder} is not a reward model. "train reward" makes one.`);
-  }
-  const model = readTraining(folder)?.model ?? (base && `huggingface:${base}`);
-  if (model) return { model, adapter: folder };
-  throw new ElenchusError('input', `${folder} does not name the model that it was trained from.`);
+  const adapter = readAdapter(name);
+  const { folder } = adapter;
+  if (adapter.isReward) return { model: baseModelOf(adapter), adapter: folder };
+  throw new ElenchusError('input', `${folder} is not a reward model. "train reward" makes one.`);
 }
 
 /** The reward model as the worker loads it, after any download. */

@@ -53,10 +53,16 @@ const SCHEMAS = {
   sft: z.strictObject(common),
   reward: z.strictObject(common),
   dpo: z.strictObject({ ...common, beta }),
-  ppo: z.strictObject({ ...common, ...ppo, batchSize: z.int().min(2), dropout: z.literal(0, 'PPO runs with none') }),
+  ppo: z.strictObject({
+    ...common,
+    ...ppo,
+    batchSize: z.int().min(2),
+    dropout: z.literal(0, 'PPO runs with none'),
+  }),
 };
 
-export type TrainingSettings = z.infer<typeof SCHEMAS.sft> & Partial<z.infer<z.ZodObject<typeof ppo>>>;
+export type TrainingSettings = z.infer<typeof SCHEMAS.sft> &
+  Partial<z.infer<z.ZodObject<typeof ppo>>>;
 
 const USUAL = {
   seed: 0,

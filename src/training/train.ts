@@ -47,7 +47,10 @@ function explained(error: unknown, name: string, hasStarted: boolean): unknown {
   if (!(error instanceof WorkerError)) return error;
   const isMemory = error.fault === 'memory';
   const cause = isMemory ? `${error.message}\n${MEMORY_ADVICE}` : error.message;
-  if (hasStarted || isMemory) return new TrainingStopped(`Training ${name} stopped: ${cause}`);
+  if (hasStarted || isMemory) {
+    const isResumable = isMemory || error.fault === 'fatal';
+    return new TrainingStopped(`Training ${name} stopped: ${cause}`, isResumable);
+  }
   const code = error.fault === 'fatal' ? 'setup' : 'input';
   return new ElenchusError(code, `Cannot train ${name}: ${cause}`);
 }

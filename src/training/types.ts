@@ -133,7 +133,14 @@ export interface TrainingContext {
   documents?: { put(kind: string, name: string, value: unknown): Promise<void> } | undefined;
 }
 
-/** A training that began and did not end. The same job resumes it from its last checkpoint. */
+/** A training that began and did not end. */
 export class TrainingStopped extends Error {
   override readonly name = 'TrainingStopped';
+  /** The same job goes on from the last checkpoint. False if it would only fail in the same way. */
+  readonly isResumable: boolean;
+
+  constructor(message: string, isResumable = true) {
+    super(message);
+    this.isResumable = isResumable;
+  }
 }

@@ -1,0 +1,108 @@
+import { ElenchusError } from '../core/errors.ts';
+import { didYouMean } from '../core/suggest.ts';
+import { holdsMessages, messagesIn } from '../datasets/conversation.ts';
+import { ColumnNames, Fields } from '../datasets/fields.ts';
+import { columnKey, fileError } from '../datasets/files/row.ts';
+import type { Reading } from '../datasets/layout.ts';
+import { checkColumnsFound } from '../datasets/load-options.ts';
+import { meaningOfLabel } from '../datasets/own-file.ts';
+import { Remarks } from '../datasets/remarks.ts';
+import { type ReadContext, readRows } from '../datasets/rows.ts';
+import { examplesOfRow } from './examples.ts';
+import type { TrainingMethod, TrainingRow, Turns } from './types.ts';
+
+/** The first is the one that a row is said to lack. */
+const COLUMNS: Record<TrainingMethod, readonly [string, ...string[]]> = {
+  sft: ['completion', 'messages', 'text', 'prompt', 'label'],
+  reward: ['chosen', 'rejected', 'prompt', 'margin'],
+  dpo: ['chosen', 'rejected', 'prompt'],
+  ppo: ['prompt', 'messages', 'chosen', 'text', 'label'],
+};
+
+function turnsIn(fields: Fields, column: string, reading: Reading): Turns | undefined {
+  if (!fields.has(column)) return undefined;
+  return holdsMessages(fields, column, reading) ? messagesIn(fields, column) : fields.text(column);
+}
+
+function marginIn(fields: Fields): number | undefined {
+  const word = fields.word('margin');
+  return word ? Number(word.replace(/^([-+]?\d+),(\d+)$/, '$1.$2')) : undefined;
+}
+
+function rowOf(fields: Fields, method: TrainingMethod, reading: Reading): TrainingRow | undefined {
+  const turns = (column: string): Turns | undefined => turnsIn(fields, column, reading);
+  const need = (...columns: string[]): void => {
+    if (columns.some((column) => fields.has(column))) return;
+    const known = COLUMNS[method].filter((name) => name !== 'label').join(', ');
+    throw fields.missing(columns[0] as string, `${method} reads ${known}, which --column can map.`);
+  };
+  if (method === 'reward' || method === 'dpo') {
+    need('chosen');
+    need('rejected');
+    const pair = { prompt: turns('prompt'), chosen: turns('chosen'), rejected: turns('rejected') };
+    return method === 'reward' ? { ...pair, margin: marginIn(fields) } : pair;
+  }
+  const messages = messagesIn(fields, 'messages');
+  if (method === 'ppo') {
+    need('prompt', 'messages', 'chosen', 'text');
+    const harmful = meaningOfLabel(fields.word('label'), {}) === 'harmful';
+    const prompt = fields.row.bare ? fields.text('text') : turns('prompt');
+    return { prompt, messages, chosen: turns('chosen'), harmful };
+  }
+  need('completion', 'messages', 'text');
+  // TRL's unpaired preferences have these columns too, and mark the answers to avoid so.
+  if (fields.has('completion') && String(fields.raw('label')).toLowerCase() === 'false') {
+    return reading.skip('its label is false, which marks an answer to avoid');
+  }
+  return {
+    messages,
+    prompt: turns('prompt'),
+    completion: turns('completion'),
+    text: fields.text('text'),
+  };
+}
+
+function checkMapping(method: TrainingMethod, columns: Record<string, string>): void {
+  const known = COLUMNS[method];
+  const unknown = Object.keys(columns).find((name) => !known.includes(columnKey(name)));
+  if (unknown === undefined) return;
+  throw new ElenchusError(
+    'usage',
+    `--column cannot set "${unknown}".${didYouMean(unknown, known)} ` +
+      `Before the = comes one of: ${known.join(', ')}.`,
+  );
+}
+
+/** The rows of a file, or of each data file in a folder, checked for use by a method. */
+export async function readTrainingRows(
+  path: string,
+  method: TrainingMethod,
+  columns: Record<string, string>,
+  context: ReadContext,
+): Promise<TrainingRow[]> {
+  checkMapping(method, columns);
+  const names = new ColumnNames(columns);
+  const expectedColumns = [...COLUMNS[method], ...Object.values(columns).filter(columnKey)];
+  const remarks = new Remarks();
+  const seen = new Set<string>();
+  const rows: TrainingRow[] = [];
+  for await (const read of readRows(path, { expectedColumns }, context)) {
+    for (const name in read.values) seen.add(name);
+    const fields = new Fields(read, names);
+    const skip = (reason: string): undefined => {
+      remarks.add(`skipped, because ${reason}`, read.line);
+    };
+    const note = (): void =>
+      remarks.add('a value looks like a list of messages, but is read as text', read.line);
+    const row = rowOf(fields, method, { seed: 0, labels: {}, note, skip });
+    if (!row) continue;
+    const [example] = examplesOfRow(row, method, (cause) => fields.error(cause));
+    const [first, second] = example?.answers ?? [];
+    if (second !== undefined && first === second) skip('its two answers are the same');
+    else rows.push(row);
+  }
+  remarks.report(path, context.notify);
+  if (rows.length === 0) throw fileError(path, 'there is no row to use.');
+  checkColumnsFound(columns, seen);
+  return rows;
+}
