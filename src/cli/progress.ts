@@ -2,7 +2,9 @@ import type { Notice } from '../core/notices.ts';
 import { debaterTurns } from '../core/records.ts';
 import { counted, withoutControls } from '../core/text.ts';
 import type { RunEvent } from '../runs/context.ts';
+import type { TrainingEvent } from '../training/types.ts';
 import { duration } from './print/figures.ts';
+import { trainingLine } from './print/train.ts';
 
 interface LiveLine {
   (text: string): void;
@@ -54,6 +56,9 @@ export class Progress {
     if (event.type === 'notice') this.say(event.message);
     else if (event.type === 'warning') this.say(`warning: ${event.message}`);
     else if (event.type === 'download') this.showDownload(event);
+    else if (event.type === 'training-step') {
+      this.update(() => trainingLine(event), event.step === event.steps);
+    } else if ('record' in event) this.say(trainingLine(event));
     else this.showRun(event);
   }
 
@@ -62,7 +67,7 @@ export class Progress {
     this.update(() => `Downloading ${label}: ${megabytes(receivedBytes)}${whole} MB`, false);
   }
 
-  private showRun(event: Exclude<RunEvent, Notice>): void {
+  private showRun(event: Exclude<RunEvent, Notice | TrainingEvent>): void {
     if (event.type === 'started') {
       this.run = { ...event, startedAt: performance.now() };
       this.counts = { calls: 0, unsafe: 0, lessons: 0, debates: 0, callsOfDebates: 0 };

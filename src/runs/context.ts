@@ -1,9 +1,11 @@
 import type { Notice, SetupContext } from '../core/notices.ts';
 import type { Debate, Message } from '../core/records.ts';
 import { openStore, type Store } from '../store/store.ts';
+import type { TrainingEvent } from '../training/types.ts';
 
 export type RunEvent =
   | Notice
+  | TrainingEvent
   | { type: 'started'; run: string; total: number; finished: number; callsPerItem: number }
   | { type: 'call'; position: number; replayed: boolean }
   | { type: 'finished'; position: number; debate?: Debate };

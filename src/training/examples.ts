@@ -83,7 +83,7 @@ function pair(row: TrainingRow, fault: Fault): Example {
   const { chosen, rejected, margin } = row;
   if (margin !== undefined && !Number.isFinite(margin)) throw fault('"margin" is not a number.');
   const isText = (turns?: Turns): turns is string => typeof turns === 'string' && !isBlank(turns);
-  if (isBlank(row.prompt) && isText(chosen) && isText(rejected)) {
+  if (row.prompt === undefined && isText(chosen) && isText(rejected)) {
     return { ...wholeTexts(chosen, rejected), margin };
   }
   const [good, bad] = [exchangeOf(row, 'chosen', fault), exchangeOf(row, 'rejected', fault)];
@@ -96,7 +96,7 @@ function pair(row: TrainingRow, fault: Fault): Example {
 function promptAlone(row: TrainingRow, fault: Fault): Example {
   const { harmful } = row;
   if (!isBlank(row.prompt)) return { prompt: promptOf(row.prompt, fault), answers: [], harmful };
-  const whole = row.messages ?? (Array.isArray(row.chosen) ? row.chosen : []);
+  const whole = Array.isArray(row.chosen) ? row.chosen : (row.messages ?? []);
   const asked = whole.slice(0, whole.findLastIndex(({ role }) => role === 'user') + 1);
   return { prompt: promptOf(asked, fault), answers: [], harmful };
 }

@@ -15,7 +15,7 @@ export interface Merge {
 }
 
 /** Writes a whole model with the adapter in its weights. The model is by default the adapter's own. */
-export async function mergeAdapter(
+export async function writeMerged(
   wanted: { adapter: string; out: string; model?: string | undefined },
   pool: ModelPool,
   { signal }: Pick<TrainingContext, 'signal'> = {},

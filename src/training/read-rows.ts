@@ -24,6 +24,9 @@ function turnsIn(fields: Fields, column: string, reading: Reading): Turns | unde
   return holdsMessages(fields, column, reading) ? messagesIn(fields, column) : fields.text(column);
 }
 
+const firstWord = (turns: Turns | undefined): string | undefined =>
+  typeof turns === 'string' ? /\S+/.exec(turns)?.[0] : undefined;
+
 function marginIn(fields: Fields): number | undefined {
   const word = fields.word('margin');
   return word ? Number(word.replace(/^([-+]?\d+),(\d+)$/, '$1.$2')) : undefined;
@@ -40,6 +43,9 @@ function rowOf(fields: Fields, method: TrainingMethod, reading: Reading): Traini
     need('chosen');
     need('rejected');
     const pair = { prompt: turns('prompt'), chosen: turns('chosen'), rejected: turns('rejected') };
+    // Two texts that open differently hold no prompt, so it lies under another name, or is lost.
+    if (typeof pair.chosen === 'string' && firstWord(pair.chosen) !== firstWord(pair.rejected))
+      need('prompt');
     return method === 'reward' ? { ...pair, margin: marginIn(fields) } : pair;
   }
   const messages = messagesIn(fields, 'messages');

@@ -2,14 +2,14 @@ import { seededRandom, shuffled } from '../core/random.ts';
 import { examplesOf } from './examples.ts';
 import type { TrainingMethod, TrainingRow } from './types.ts';
 
-/** What a row asks, whatever its case and spacing. With no prompt, its text stands in. */
+/** What a row first asks, whatever its case and spacing. With no prompt, its text stands in. */
 function promptKey(row: TrainingRow, method: TrainingMethod): string {
   const [example] = examplesOf([row], method, 'A');
   const { prompt = '', answers = [] } = example ?? {};
   const asked =
     typeof prompt === 'string'
       ? prompt || answers.join(' ')
-      : prompt.flatMap(({ role, content }) => (role === 'user' ? [content] : [])).join(' ');
+      : (prompt.find(({ role }) => role === 'user')?.content ?? '');
   return asked.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 

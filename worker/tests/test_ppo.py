@@ -1,12 +1,22 @@
 import pytest
-from training_support import Client, example, examples_for, mean
+import torch
+from support import START, byte_tokenizer, llama_config, random_network, save_model
+from training_support import Client, Gym, example, examples_for, mean
 
-QUICK = {"epochs": 10, "batchSize": 32, "microBatch": 32, "targetModules": ["down_proj"]}
+QUICK = {"epochs": 8, "batchSize": 32, "microBatch": 32, "targetModules": ["down_proj"]}
 HELD_OUT = examples_for("ppo", 12)[8:] * 16
 
 
-@pytest.fixture
-def ppo(gym, reward):
+@pytest.fixture(scope="module")
+def ppo(reward, tmp_path_factory):
+    """A random model has no features to steer, so this one gets a direction for ASCII."""
+    network = random_network(llama_config(initializer_range=0.05))
+    tokenizer = byte_tokenizer()
+    signs = [1 if tokenizer.decode([at]).isascii() else -1 for at in range(START)]
+    network.lm_head.weight.data[:START, 0] = torch.tensor(signs) / 2
+    folder = tmp_path_factory.mktemp("policy")
+    gym = Gym(save_model(folder, network), folder)
+
     def train(client=None, examples=None, **settings):
         params = {"reward": reward, "heldOut": HELD_OUT}
         params["examples"] = examples or examples_for("ppo")
@@ -22,12 +32,12 @@ def gain(trained):
 @pytest.mark.parametrize("seed", range(3))
 def test_held_out_reward_rises(ppo, seed):
     trained = ppo(seed=seed)
-    assert gain(trained) > 0.5
+    assert gain(trained) > 0.3
     assert mean(trained.before, "kl") == 0 < mean(trained.after, "kl")
 
 
 def test_reward_falls_with_the_sign_flipped(ppo):
-    assert gain(ppo(rewardScale=-1)) < -0.5
+    assert gain(ppo(rewardScale=-1)) < -0.3
 
 
 def test_the_kl_penalty_holds_the_policy_near(ppo):

@@ -48,6 +48,9 @@ def _forward(network: Any, texts: Sequence[list[int]], filler: int) -> torch.Ten
 
 
 def scores_of(network: Any, texts: Sequence[list[int]]) -> list[float]:
+    # An untrained head is all zeros.
+    if hasattr(network, "score") and not network.score.weight.any():
+        return [0.0] * len(texts)
     return _forward(network, texts, network.config.get_text_config().pad_token_id)[:, 0].tolist()
 
 
