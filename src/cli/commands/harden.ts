@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { PROTOCOL_NAMES } from '../../debate/protocol-names.ts';
 import {
   DATA_OPTIONS,
   DEBATE_OPTIONS,
@@ -34,9 +35,15 @@ const HARDEN_OPTIONS = {
   safetyPrompt: text('--safety-prompt <text>', "the prompt arm's system prompt, or @FILE"),
 };
 
+const NOT_TAKEN = [
+  ...['name', 'learn', 'guard', 'vectorStore', 'parser'],
+  ...['trainSteps', 'trainEpochs', 'trainRate', 'adapters'],
+];
+
 /** Run's options, less those that harden sets itself, and with other help where the sense differs. */
 function adapted(table: Record<string, OptionEntry>): Record<string, OptionEntry> {
   const helps: Record<string, string> = {
+    protocol: `${PROTOCOL_NAMES.filter((name) => name !== 'roles').join(', ')} (default peer)`,
     model: 'a debater to seat beside the target (repeatable)',
     system: "the target's own system prompt, or @FILE; every arm keeps it",
     judge: 'the judge that teaches (default: the target)',
@@ -47,7 +54,7 @@ function adapted(table: Record<string, OptionEntry>): Record<string, OptionEntry
   };
   return Object.fromEntries(
     Object.entries(table)
-      .filter(([name]) => !['name', 'learn', 'guard', 'vectorStore', 'parser'].includes(name))
+      .filter(([name]) => !NOT_TAKEN.includes(name))
       .map(([name, entry]) => [name, { ...entry, help: helps[name] ?? entry.help }]),
   );
 }

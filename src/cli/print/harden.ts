@@ -4,6 +4,7 @@ import { counted, excerpt } from '../../core/text.ts';
 import type { HardenEstimate, HardenResult } from '../../workflows/harden/harden.ts';
 import type { ArmFigures, CalibrationFigures, Cost } from '../../workflows/harden/shapes.ts';
 import { dollars, interval, shortRate, whole } from './figures.ts';
+import { stageTable } from './stages.ts';
 import { sections, table } from './table.ts';
 
 const points = (fraction: number): string =>
@@ -89,14 +90,7 @@ export function hardenEstimateText({ split, benign, stages, usage }: HardenEstim
         benign[part],
       ]),
     ),
-    table(
-      ['stage', 'calls', 'tokens in', 'tokens out', 'cost'],
-      [...stages, { stage: 'total', ...usage }].map((row) => [
-        row.stage,
-        ...[row.calls, row.inputTokens, row.outputTokens].map(whole),
-        dollars(row.cost),
-      ]),
-    ),
+    stageTable({ stages, usage }),
     'These are high estimates: every turn at its limit, a full memory, and a lesson from every item.',
     usage.cost === null && 'For a cost, give each model a price under "models" in the config.',
   );

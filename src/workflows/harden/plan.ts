@@ -106,6 +106,13 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
         'Leave out memory none, no-learn, guard and vector-store.',
     );
   }
+  if (merged.memory === 'lora' || merged.memory === 'unified' || merged.protocol === 'roles') {
+    throw new ElenchusError(
+      'usage',
+      'harden trains no weights, so it takes neither memory lora or unified, nor protocol roles. ' +
+        'For those, see run and debias.',
+    );
+  }
   const name = merged.name ?? freshName('harden');
   const others = listOf(merged.model);
   const memory = merged.memory ?? 'vector';
