@@ -40,7 +40,7 @@ class _Sharing:
         return args[0].flatten(0, 1).index_select(0, self._distinct)
 
     def spread(self, _module: Any, _args: Any, output: torch.Tensor) -> torch.Tensor:
-        return output.index_select(0, self._copies.flatten()).unflatten(0, self._copies.shape)
+        return output.index_select(0, self._copies.flatten()).view(*self._copies.shape, -1)
 
 
 @contextmanager

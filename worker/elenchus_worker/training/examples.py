@@ -38,7 +38,7 @@ def encode_row(model: LoadedModel, method: str, index: int, example: Json) -> Ro
         prompt = prompt or [_end(model)]
     return Row(
         index=index,
-        reward_prompt=example.get("rewardPrompt", turns),
+        reward_prompt=example.get("rewardPrompt") or turns,
         prompt=prompt,
         answers=answers,
         margin=example.get("margin", 0),
