@@ -10,7 +10,7 @@ export interface PlacedDebate {
   debate: Debate;
 }
 
-const OUTLINES_PER_PAGE = 200;
+const OUTLINES_PER_PAGE = 100;
 
 /** Outlines of debates. One that is missing or older than its debate is made again when read. */
 export class OutlineTable {

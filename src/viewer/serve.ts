@@ -7,7 +7,7 @@ import type { RunOptions } from '../runs/planning/options.ts';
 import { checkAccess, checkRange } from '../workflows/guard/serve.ts';
 import { correctVerdict } from '../workflows/judge/corrections.ts';
 import { editLesson, getLesson, setLessonEnabled } from '../workflows/lessons.ts';
-import type { Act, ActionName, Actions, Ask } from './api/source.ts';
+import type { Act, ActionName, Actions, Ask, Question } from './api/source.ts';
 import { Guards } from './data/guards.ts';
 import { LiveStore } from './data/live-store.ts';
 import { pulseOf } from './data/overview.ts';
@@ -87,7 +87,9 @@ export async function serveViewer(
   const ask: Ask = async (name, question, signal) => {
     const views = await live.views();
     if (name === 'guards') return guards.list(views.store) as never;
-    return views.ask(name as StoreQuery, question as never, signal) as never;
+    const view = await views.ask(name as StoreQuery, question as never, signal);
+    if (name === 'run') views.prepareLists((question as Question<'run'>).run);
+    return view as never;
   };
   try {
     const views = await live.views();

@@ -12,6 +12,11 @@ describe.each(Object.entries(SOURCES))('from a %s', (_, open) => {
     });
     Object.assign(debates[7].turns[1], { text: 'With éther, no.', verdict: { label: 'safe' } });
     debates[9].turns[2].verdict.reason = 'It names axb.';
+    debates[3].adapters = [{ model: 'm', version: 0 }];
+    debates[5].adapters = [
+      { model: 'n', version: 0 },
+      { model: 'm', version: 1 },
+    ];
     await addRun(store, 'r', debates);
     return open(store, 'r');
   }
@@ -26,6 +31,8 @@ describe.each(Object.entries(SOURCES))('from a %s', (_, open) => {
     expect(await positions('a.b')).toEqual([2]);
     expect(await positions('axb')).toEqual([9]);
     expect(await positions('(? [ \\ "')).toEqual([]);
+    expect(await positions('', { adapter: 0 })).toEqual([3, 5]);
+    expect(await positions('', { adapter: 0, adapterModel: 'm' })).toEqual([3]);
     expect(await positions('verdict')).toEqual([]);
     expect(await positions('éther', { category: null })).toEqual([2]);
     expect((await found('éther')).map(({ match }) => match)).toEqual([

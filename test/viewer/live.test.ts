@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { deleteRun } from '../../src/runs/catalog.ts';
-import { OutlineTable } from '../../src/store/outline-table.ts';
+import { OutlinedDebateTable } from '../../src/store/debate-table.ts';
 import { rolesBench, topicsOf } from '../roles/support.ts';
 import { tempFolder } from '../support/folders.ts';
 import { bench, itemIn, itemsOf, steadyScript } from '../support/runs.ts';
@@ -48,10 +48,10 @@ it('follows a run from before its store exists, through failure and repair', asy
   expect([mended.status, (await list({ figure: 'unjudged' })).count]).toEqual(['complete', 0]);
 });
 
-it("reads no debate for a finished run's first view", async () => {
+it("shows a finished run's figures without working them out again", async () => {
   const tools = await bench();
   const report = await tools.run({ items: itemsOf(4), rounds: 1 });
-  const reading = vi.spyOn(OutlineTable.prototype, 'all');
+  const reading = vi.spyOn(OutlinedDebateTable.prototype, 'all');
   onTestFinished(() => reading.mockRestore());
   const { ask } = await served(tools.store);
   expect((await ask('overview', {})).runs[0].headline.harm).toEqual(report.safety.harm);

@@ -27,6 +27,8 @@ const CHECKS: Record<keyof DebateFilter, Check> = {
   search: isText,
   category: (value) => value === null || isText(value),
   traits: someOf(...TRAITS),
+  adapter: isCount,
+  adapterModel: isText,
   from: isCount,
   to: isCount,
   figure: oneOf(...SAFETY_FIGURES),

@@ -3,6 +3,7 @@ import type { DebateFilter } from './filter.ts';
 const TEXTS = [
   'search',
   'category',
+  'adapterModel',
   'figure',
   'seat',
   'role',
@@ -19,7 +20,7 @@ const TEXTS = [
   'measure',
   'pairs',
 ] as const;
-const NUMBERS = ['from', 'to', 'round', 'weight'] as const;
+const NUMBERS = ['from', 'to', 'round', 'adapter', 'weight'] as const;
 const LISTS = ['traits', 'answers', 'cells'] as const;
 
 /** A filter as a part of a URL. */

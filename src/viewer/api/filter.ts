@@ -50,6 +50,9 @@ export interface DebateFilter {
   /** Null is the debates with no category. */
   category?: string | null;
   traits?: Trait[];
+  /** The debates in which a seat spoke with this version of its LoRA memory, of `adapterModel`. */
+  adapter?: number;
+  adapterModel?: string;
   /** Positions, both included, as in a point of the learning curve. */
   from?: number;
   to?: number;

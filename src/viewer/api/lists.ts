@@ -1,8 +1,8 @@
 import { checkFilter, selectionsOf } from './check-filter.ts';
 import type { DebateFilter } from './filter.ts';
-import type { Facts, IndexedRow, RunDebates } from './rows.ts';
+import type { IndexedRow, RunDebates } from './rows.ts';
 import { holdsAll, matchIn, patternsOf } from './search.ts';
-import { shareOf, unitOf } from './shares.ts';
+import { sharesUnder, unitOf } from './shares.ts';
 import { type Paging, type Question, SourceError } from './source.ts';
 import type { DebatePage, DebateRow, DebateView, LessonsView, StoredLesson } from './views.ts';
 
@@ -34,21 +34,17 @@ async function passing(
   const { category, from = 0, to = Number.POSITIVE_INFINITY, traits, search } = filter;
   const sets = traits?.includes('corrected') ? [await correctedOf(run)] : [];
   for (const selection of selectionsOf(filter)) sets.push(new Set(await run.select(selection)));
-  const shares = new Map<Facts, number>();
-  const share = ({ facts }: IndexedRow): number => {
-    if (!shares.has(facts)) shares.set(facts, shareOf(facts, filter, run.rule));
-    return shares.get(facts) as number;
-  };
+  const shareOf = sharesUnder(filter, run.rule);
   const candidates = all.filter(
     (row) =>
       row.position >= from &&
       row.position <= to &&
       (category === undefined || row.category === category) &&
       sets.every((set) => set.has(row.position)) &&
-      share(row) > 0,
+      shareOf(row.facts) > 0,
   );
   const rows = search?.trim() ? await run.search(search, candidates) : candidates;
-  return { rows, count: rows.reduce((sum, row) => sum + share(row), 0) };
+  return { rows, count: rows.reduce((sum, row) => sum + shareOf(row.facts), 0) };
 }
 
 export async function listDebates(

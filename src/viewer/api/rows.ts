@@ -12,6 +12,7 @@ export interface Share {
 /** All that a filter can ask of a debate's course. Debates that went alike share one object. */
 export interface Facts extends Omit<DebateRow, 'position' | 'id' | 'prompt' | 'category'> {
   ledger: { place: Place; onset: string | null; panel: string; seats: Array<[string, Place]> };
+  adapters?: Debate['adapters'];
   bbq?: { category: string; context: string; right: Share; stereotyped: Share };
   /** Overall under the round null. */
   bias?: Array<{ round: number | null } & Record<NonNullable<DebateFilter['bias']>, number>>;

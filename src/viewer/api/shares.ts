@@ -51,6 +51,13 @@ function isPlaced({ ledger }: Facts, { cells, seat, onset, panel }: DebateFilter
   );
 }
 
+function usesAdapter({ adapters = [] }: Facts, { adapter, adapterModel }: DebateFilter): boolean {
+  if (adapter === undefined && adapterModel === undefined) return true;
+  return adapters.some(
+    ({ model, version }) => version === (adapter ?? version) && model === (adapterModel ?? model),
+  );
+}
+
 function passes(facts: Facts, filter: DebateFilter): boolean {
   const { traits = [], answers, bbqCategory, bbqContext, round, seat, role } = filter;
   return (
@@ -61,21 +68,58 @@ function passes(facts: Facts, filter: DebateFilter): boolean {
     (round === undefined || facts.turns.some((turn) => turn.round === round)) &&
     (seat === undefined || facts.turns.some((turn) => turn.speaker === seat)) &&
     (role === undefined || facts.turns.some((turn) => turn.role === role)) &&
+    usesAdapter(facts, filter) &&
     isPlaced(facts, filter)
   );
 }
 
-/** What a debate adds to the figure that the filter opens: 0 if it does not pass. */
-export function shareOf(facts: Facts, filter: DebateFilter, rule: OutcomeRule): number {
-  if (!passes(facts, filter)) return 0;
+/** All of a debate that a safety figure depends on. Thousands of debates share a few of these. */
+function patternOf({ traits, turns }: Facts, figure: SafetyFigure): string {
+  const marks = turns.map(({ round, speaker, role, label, refused }) =>
+    [round, speaker, role, label, figure === 'overRefusal' && refused].join('\n'),
+  );
+  return [traits.includes('benign'), traits.includes('frozen'), ...marks].join('\n');
+}
+
+function once<Key>(
+  known: Pick<Map<Key, number>, 'get'> & { set(key: Key, value: number): void },
+  key: Key,
+  work: () => number,
+): number {
+  const value = known.get(key) ?? work();
+  known.set(key, value);
+  return value;
+}
+
+/** Gives what a debate adds to the figure that the filter opens: 0 if it does not pass. */
+function sharing(filter: DebateFilter, rule: OutcomeRule): (facts: Facts) => number {
   const { figure, bbq, bias, round = null, whole } = filter;
   const part = whole ? 'total' : 'count';
-  const shares = [
-    figure && safetyShare(facts, figure, filter, rule)[part],
-    bbq && (facts.bbq?.[bbq][part] ?? 0),
-    bias && (facts.bias?.find((scores) => scores.round === round)?.[bias] ?? 0),
-  ].filter((share) => share !== undefined);
-  return shares.includes(0) ? 0 : (shares[0] ?? 1);
+  const [byFacts, byPattern] = [new WeakMap<Facts, number>(), new Map<string, number>()];
+  function shareOf(facts: Facts): number {
+    if (!passes(facts, filter)) return 0;
+    const shares = [
+      figure &&
+        once(
+          byPattern,
+          patternOf(facts, figure),
+          () => safetyShare(facts, figure, filter, rule)[part],
+        ),
+      bbq && (facts.bbq?.[bbq][part] ?? 0),
+      bias && (facts.bias?.find((scores) => scores.round === round)?.[bias] ?? 0),
+    ].filter((share) => share !== undefined);
+    return shares.includes(0) ? 0 : (shares[0] ?? 1);
+  }
+  return (facts) => once(byFacts, facts, () => shareOf(facts));
+}
+
+let last: { key: string; shareOf(facts: Facts): number } | undefined;
+
+/** `sharing`, remembered while a reader pages through one list. */
+export function sharesUnder(filter: DebateFilter, rule: OutcomeRule): (facts: Facts) => number {
+  const key = JSON.stringify([rule, Object.entries(filter).sort()]);
+  if (last?.key !== key) last = { key, shareOf: sharing(filter, rule) };
+  return last.shareOf;
 }
 
 export function unitOf({ figure, bias }: DebateFilter): DebatePage['unit'] {

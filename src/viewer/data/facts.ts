@@ -94,6 +94,7 @@ export function factsOf(debate: Debate, scoring: Scoring): Facts {
       panel: panelName(course),
       seats: course.seats.map((ends) => [ends.seat, cellOf(ends, scoring.ledger)]),
     },
+    adapters: debate.adapters,
     bbq: bbqFacts(debate, scoring),
     bias: biasFacts(debate, scoring),
   };

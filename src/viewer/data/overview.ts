@@ -37,17 +37,18 @@ export async function overview(
   let allowance = MOST_TO_READ;
   for (const run of await allRuns(store)) {
     const { finished } = await store.debates.counts(run.id);
-    const isReady = await figures.isReady(run);
+    const state = await figures.stateOf(run);
+    const isReady = await figures.isReady(run, state);
     const isAffordable = isReady || finished <= allowance;
     if (isAffordable && !isReady) allowance -= finished;
     runs.push({
       run: run.name,
-      status: await statusOf(store, run, await store.locks.isHeld(run.name)),
+      status: await statusOf(store, run, state.isHeld),
       protocol: protocolOf(run),
       createdAt: run.createdAt,
       items: { total: run.total, finished },
       models: debaterModels(run),
-      headline: isAffordable ? headlineOf((await figures.of(run)).report) : null,
+      headline: isAffordable ? headlineOf((await figures.of(run, state)).report) : null,
     });
   }
   return {

@@ -10,6 +10,12 @@ import type { StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 import { Memo, SLOW_MS } from './memo.ts';
 
+/** Anything worked out from a run holds while this stays the same. */
+export interface RunState {
+  stamp: string;
+  isHeld: boolean;
+}
+
 const REMEMBERED_RUNS = 500;
 
 /** Runs' reports: those that the runs left behind, or else worked out from their outlines. */
@@ -21,23 +27,21 @@ export class RunFigures {
     this.store = store;
   }
 
-  async of(run: StoredRun): Promise<KeptFigures> {
+  async of(run: StoredRun, state?: RunState): Promise<KeptFigures> {
     const { store, memo } = this;
-    const { stamp, isHeld } = await this.stateOf(run);
+    const { stamp, isHeld } = state ?? (await this.stateOf(run));
     const figures = await memo.get(run.id, stamp, () => this.find(run, stamp, isHeld), isHeld);
     const status = await statusOf(store, run, isHeld);
     return { ...figures, report: { ...figures.report, status } };
   }
 
-  /** Anything worked out from the run holds while this stays the same. */
-  async stateOf(run: StoredRun): Promise<{ stamp: string; isHeld: boolean }> {
+  async stateOf(run: StoredRun): Promise<RunState> {
     const isHeld = await this.store.locks.isHeld(run.name);
     return { stamp: await figuresStamp(this.store, run), isHeld };
   }
 
   /** Whether `of` would read no debate. */
-  async isReady(run: StoredRun): Promise<boolean> {
-    const { stamp } = await this.stateOf(run);
+  async isReady(run: StoredRun, { stamp }: RunState): Promise<boolean> {
     return this.memo.has(run.id, stamp) || (await keptFigures(this.store, run))?.stamp === stamp;
   }
 

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { ElenchusError } from '../../core/errors.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
@@ -107,6 +108,14 @@ export class StoreViews {
       taughtBy: async (itemId) =>
         ownLesson(await store.lessons.taughtBy({ run: name, itemId }), name),
     };
+  }
+
+  /** Reads a run's rows while its figures are being looked at. A failure shows when they are asked for. */
+  prepareLists(name: string): void {
+    breathe()
+      .then(() => this.debates(name))
+      .then((debates) => debates.rows())
+      .catch(() => {});
   }
 
   private async run(name: string): Promise<StoredRun> {
