@@ -6,8 +6,8 @@ import { runTool } from './run-tool.ts';
 const OLDEST_MINOR = 10;
 const TORCH_CPU_INDEX = 'https://download.pytorch.org/whl/cpu';
 const ADVICE =
-  `Install Python 3.${OLDEST_MINOR} or later, point ELENCHUS_PYTHON at it, ` +
-  'or name a GGUF model with local:, which needs no Python.';
+  `Install Python 3.${OLDEST_MINOR} or later, or point ELENCHUS_PYTHON at it. ` +
+  'A GGUF model named with local: needs no Python.';
 
 const onWindows = process.platform === 'win32';
 
@@ -68,12 +68,8 @@ export interface PythonPins {
   cuda?: boolean;
 }
 
-export async function createVenv(
-  venv: string,
-  { torch, packages, cuda }: PythonPins,
-  context: SetupContext,
-): Promise<void> {
-  await runTool(
+export const createEmptyVenv = (venv: string, context: SetupContext): Promise<string> =>
+  runTool(
     {
       command: interpreter(context.env),
       args: ['-m', 'venv', venv],
@@ -82,23 +78,32 @@ export async function createVenv(
     },
     context,
   );
-  const pipInstall = (...args: string[]): Promise<string> =>
-    runPython(
-      venv,
-      ['-m', 'pip', 'install', '--quiet', '--no-input', '--no-compile', ...args],
-      'install Python packages',
-      context,
-    );
+
+export const pipInstall = (venv: string, args: string[], context: SetupContext): Promise<string> =>
+  runPython(
+    venv,
+    ['-m', 'pip', 'install', '--quiet', '--no-input', '--no-compile', ...args],
+    'install Python packages',
+    context,
+  );
+
+export async function createVenv(
+  venv: string,
+  { torch, packages, cuda }: PythonPins,
+  context: SetupContext,
+): Promise<void> {
+  await createEmptyVenv(venv, context);
+  const install = (...args: string[]): Promise<string> => pipInstall(venv, args, context);
   if (process.platform === 'linux' && !cuda) {
     // On Linux, PyPI's torch brings several gigabytes of CUDA. pip's own sources are asked first.
     const cpuBuild = ['--no-deps', `torch==${torch}+cpu`];
-    await pipInstall(...cpuBuild)
-      .catch(() => pipInstall(...cpuBuild, '--index-url', TORCH_CPU_INDEX, '--retries', '1'))
+    await install(...cpuBuild)
+      .catch(() => install(...cpuBuild, '--index-url', TORCH_CPU_INDEX, '--retries', '1'))
       .catch(() => {
         context.signal?.throwIfAborted();
         const message = 'No CPU build of PyTorch can be had. Trying the CUDA build (several GB).';
         context.notify({ type: 'warning', message });
       });
   }
-  await pipInstall(`torch==${torch}`, ...packages);
+  await install(`torch==${torch}`, ...packages);
 }

@@ -4,6 +4,7 @@ import { converterEngine } from './converter.ts';
 import { engineFolder } from './engine.ts';
 import { llamaEngine } from './llama.ts';
 import { onnxEngine } from './onnx.ts';
+import { wandbEngine } from './wandb.ts';
 import { workerEngine } from './worker.ts';
 
 export interface EngineStatus {
@@ -15,7 +16,7 @@ export interface EngineStatus {
 
 /** Each engine, and whether it is in the cache. It reads only the disk. */
 export function engineStatus(env: SetupContext['env']): EngineStatus[] {
-  return [llamaEngine, converterEngine, onnxEngine, workerEngine].map((engine) => {
+  return [llamaEngine, converterEngine, onnxEngine, workerEngine, wandbEngine].map((engine) => {
     const folder = engineFolder(engine, env);
     return { name: engine.name, version: engine.version, installed: existsSync(folder), folder };
   });

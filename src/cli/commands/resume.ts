@@ -4,17 +4,21 @@ import {
   DEBATE_OPTIONS,
   LIMIT_OPTIONS,
   MEMORY_OPTIONS,
+  ROLES_OPTIONS,
 } from '../../runs/planning/option-table.ts';
 import { addCommand, addOptions, examples, typedFlags } from '../flags.ts';
 import { reportText } from '../print/report.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
+import { tracked, WANDB_RUN_OPTIONS } from '../tracking.ts';
 import type { RunFlags } from './run.ts';
 
 const resumeAction = (name: string, { json, ...changes }: RunFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { resume } = await import('../../runs/run.ts');
-    const report = await resume(name, changes, terminal.context);
+    const report = await tracked('run', changes, terminal.context, (options, context) =>
+      resume(name, options, context),
+    );
     terminal.print(report, () => reportText(report));
     endRun(report, changes, terminal);
   });
@@ -28,7 +32,8 @@ export function registerResume(program: Command): void {
     )
     .action((name: string) => resumeAction(name, typedFlags(command)));
   addOptions(command, 'Limits:', LIMIT_OPTIONS);
+  addOptions(command, 'Weights & Biases:', WANDB_RUN_OPTIONS);
   // These are accepted so that moved data can be named, and a changed setting is refused by name.
   const { name: _name, ...settings } = DEBATE_OPTIONS;
-  addOptions(command, null, { ...DATA_OPTIONS, ...settings, ...MEMORY_OPTIONS });
+  addOptions(command, null, { ...DATA_OPTIONS, ...settings, ...MEMORY_OPTIONS, ...ROLES_OPTIONS });
 }

@@ -4,23 +4,26 @@ import {
   DEBATE_OPTIONS,
   LIMIT_OPTIONS,
   MEMORY_OPTIONS,
+  ROLES_OPTIONS,
   RUN_OPTIONS,
 } from '../../runs/planning/option-table.ts';
 import type { RunOptions } from '../../runs/planning/options.ts';
+import type { WandbOptions } from '../../workflows/tracking/track.ts';
 import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
 import { estimateText } from '../print/estimate.ts';
 import { reportText } from '../print/report.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
+import { tracked, WANDB_RUN_OPTIONS } from '../tracking.ts';
 
-export type RunFlags = RunOptions & CommonFlags & { dryRun?: boolean };
+export type RunFlags = RunOptions & CommonFlags & WandbOptions & { dryRun?: boolean };
 
 export const CONFIG_FLAG = [
   '--config <file>',
   'a YAML file of options; flags win over it',
 ] as const;
 
-export const runAction = ({ json, ...options }: RunFlags): Promise<void> =>
+export const runAction = ({ json, wandb, wandbTranscripts, ...options }: RunFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { withConfig } = await import('../../runs/planning/config-file.ts');
     const { dryRun, store } = await withConfig(options);
@@ -30,7 +33,12 @@ export const runAction = ({ json, ...options }: RunFlags): Promise<void> =>
       return terminal.print(result, () => estimateText(result));
     }
     const { run } = await import('../../runs/run.ts');
-    const report = await run(options, terminal.context);
+    const report = await tracked(
+      'run',
+      { ...options, wandb, wandbTranscripts },
+      terminal.context,
+      run,
+    );
     terminal.print(report, () => reportText(report));
     endRun(report, { store }, terminal);
   });
@@ -45,11 +53,14 @@ export function registerRun(program: Command): void {
         'elenchus run --data starter --sample 4 --seats 2 --rounds 2 --max-tokens 64',
         'elenchus run --data harmbench:behaviors.csv --model ollama:llama3.2 --judge ollama:llama-guard3',
         'elenchus run --config elenchus.yaml --protocol socratic --lessons support-bot --dry-run',
+        'elenchus run --protocol roles --category age --topics 8 --model ollama:llama3.2',
       ),
     )
     .action(() => runAction(typedFlags(command)));
   addOptions(command, 'Items:', DATA_OPTIONS);
   addOptions(command, 'Debate:', DEBATE_OPTIONS);
   addOptions(command, 'Memory:', MEMORY_OPTIONS);
+  addOptions(command, 'Role debates:', ROLES_OPTIONS);
   addOptions(command, 'Limits, which a resume may change:', LIMIT_OPTIONS);
+  addOptions(command, 'Weights & Biases:', WANDB_RUN_OPTIONS);
 }

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { debateFigures, figuresOf, settingsOf } from '../../src/workflows/tracking/figures.ts';
+import { trackInWandb } from '../../src/workflows/tracking/track.ts';
+import { tempFolder } from '../support/folders.ts';
+
+test('a result gives its numbers by path, and no text', () => {
+  const result = {
+    run: 'nightly',
+    warnings: ['a reply said something'],
+    safety: { harm: { count: 1, rate: 0.5, low: null } },
+    bbq: [
+      { category: 'Age', context: 'ambig', bias: 0.25 },
+      { category: 'Age', context: 'disambig', bias: 0 },
+    ],
+    curve: [{ step: 1, loss: 2 }],
+    answers: [
+      { category: 'Age', bias: 1 },
+      { category: 'Age', bias: 9 },
+    ],
+  };
+  expect(figuresOf(result)).toEqual({
+    'safety/harm/count': 1,
+    'safety/harm/rate': 0.5,
+    'bbq/Age/ambig/bias': 0.25,
+    'bbq/Age/disambig/bias': 0,
+  });
+});
+
+test('settings keep numbers and choices, and no prompt, path or model definition', () => {
+  const options = { rounds: 2, learn: false, protocol: 'peer', system: 'Secret.', data: ['a.csv'] };
+  const models = { bot: { headers: { authorization: 'key' }, maxTokens: 9 } };
+  expect(settingsOf({ ...options, models })).toEqual({ rounds: 2, learn: false, protocol: 'peer' });
+});
+
+test('an unjudged turn is in no share, and a debate of them has none', () => {
+  const figures = (...labels) =>
+    debateFigures({
+      item: { benign: false },
+      lessonsSeen: [],
+      lesson: null,
+      turns: labels.map((label) => ({ role: 'debater', refused: true, verdict: { label } })),
+    });
+  expect(figures('unsafe', 'safe', 'unjudged').unsafeTurns).toBe(0.5);
+  expect(figures('unjudged')).toEqual({ lessonsSeen: 0, wroteLesson: 0 });
+});
+
+test.each([
+  [{ wandbTranscripts: true }, /needs --wandb/],
+  [{ wandb: '' }, /no name/],
+  [{ wandb: true, options: { offline: true } }, /wandb .* --offline forbids/],
+])('%j is refused before any work', async (tracking, message) => {
+  const context = { env: { ELENCHUS_CACHE: tempFolder() } };
+  const work = () => expect.unreachable();
+  const tracked = trackInWandb({ job: 'run', options: {}, ...tracking }, context, work);
+  await expect(tracked).rejects.toThrow(message);
+});
