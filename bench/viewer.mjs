@@ -126,13 +126,14 @@ async function browse(get, ask) {
 const folder = KEPT ?? mkdtempSync(join(tmpdir(), 'elenchus-bench-'));
 try {
   mkdirSync(folder, { recursive: true });
-  if (!existsSync(join(folder, '.elenchus'))) {
-    fillStore(folder);
-    // The journal has outdated the figures that the import kept. This view keeps new ones.
-    await withServer(folder, (_, ask) =>
-      timed('figures, when none were kept', () => ask('run', { run: 'big' })),
-    );
-  }
+  if (!existsSync(join(folder, '.elenchus'))) fillStore(folder);
+  // This view works the figures out and keeps them, as the end of a run does.
+  const db = new Libsql(join(folder, '.elenchus/elenchus.db'));
+  db.exec("delete from documents where kind = 'kept-figures'");
+  db.close();
+  await withServer(folder, (_, ask) =>
+    timed('figures, when none were kept', () => ask('run', { run: 'big' })),
+  );
   const megabytes = await withServer(folder, browse);
   console.table({ ...times, 'peak memory, MB': megabytes });
   const transcript = Math.max(times['transcript, slowest of 20'], times['transcript in that list']);

@@ -1,4 +1,3 @@
-import manifest from '../../package.json' with { type: 'json' };
 import { LearningCurve, type LearningPoint } from '../analysis/learning-curve.ts';
 import { digest } from '../core/random.ts';
 import type { Store } from '../store/store.ts';
@@ -14,12 +13,15 @@ export interface KeptFigures {
   learning: LearningPoint[];
 }
 
+/** A hash of the code that makes a report. The build defines it. */
+declare const REPORT_CODE: string | undefined;
+
 const KIND = 'kept-figures';
 
-/** Changes with anything that a report is made of, the version of its arithmetic included. */
+/** Changes with anything that a report is made of, its code included. */
 export const figuresStamp = async (store: Store, run: StoredRun): Promise<string> =>
   digest(
-    manifest.version,
+    typeof REPORT_CODE === 'string' ? REPORT_CODE : 'source',
     [run.id, run.total, run.committed, run.warnings],
     await store.debates.stamp(run.id),
     await store.journal.size(run.id),

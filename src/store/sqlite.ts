@@ -1,4 +1,5 @@
-import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
+import { randomUUID } from 'node:crypto';
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from 'kysely';
 import Libsql from 'libsql';
 import { ElenchusError, messageOf } from '../core/errors.ts';
 import type { Database } from './schema.ts';
@@ -64,3 +65,13 @@ function connect(file: string): SqliteDatabase {
 
 export const openSqlite = (file: string): Database =>
   new Kysely({ dialect: new SqliteDialect({ database: connect(file) }) });
+
+/** Reads the database as it is now, whatever others write meanwhile. It can block no writer. */
+export const inSnapshot = <T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> =>
+  db.transaction().execute(async (transaction) => {
+    // A pragma acts when it is prepared, so each needs a statement of its own.
+    const setQueryOnly = (value: string) =>
+      sql.raw(`pragma query_only = ${value} /* ${randomUUID()} */`).execute(transaction);
+    await setQueryOnly('on');
+    return work(transaction).finally(() => setQueryOnly('off'));
+  });

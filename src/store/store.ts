@@ -12,7 +12,7 @@ import { OutlineTable } from './outline-table.ts';
 import { RunLocks } from './run-locks.ts';
 import { RunTable } from './run-table.ts';
 import type { Database } from './schema.ts';
-import { onFile, openSqlite } from './sqlite.ts';
+import { inSnapshot, onFile, openSqlite } from './sqlite.ts';
 
 const DATABASE_FILE = 'elenchus.db';
 
@@ -44,6 +44,11 @@ export class Store {
   /** All of the work is kept, or none. It must begin with a write, and use only the store given. */
   transaction<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return this.db.transaction().execute((db) => work(new Store(db, this.locks)));
+  }
+
+  /** The work sees one state of the store from start to end, and cannot write. */
+  snapshot<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    return inSnapshot(this.db, (db) => work(new Store(db, this.locks)));
   }
 
   /** The same store, for figures: `debates.all` gives outlines, whose replies are filler. */

@@ -85,3 +85,13 @@ it.each(['devil-angel', 'self-critique', 'best-of-n'])(
     );
   },
 );
+
+it('a snapshot cannot write, and the store can again after it', async () => {
+  const store = await opened(tempFolder(), 'write');
+  for (const value of [1, 2]) {
+    const writing = store.snapshot(({ documents }) => documents.put('kind', 'name', 0));
+    await expect(writing).rejects.toThrow('readonly');
+    await store.documents.put('kind', 'name', value);
+    expect(await store.documents.list('kind')).toEqual([{ name: 'name', document: value }]);
+  }
+});

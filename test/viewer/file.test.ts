@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { runInNewContext } from 'node:vm';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { withStore } from '../../src/runs/context.ts';
+import { RunIndex } from '../../src/viewer/data/run-index.ts';
 import { hardening, SCRIPTS } from '../harden/support.ts';
 import { panel } from '../ledger/support.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -127,4 +129,27 @@ it("redaction leaves out a harden's lessons and rules", async () => {
   });
   await harden();
   await expectRedacted(options.store, 'h', ['zzlesson', 'zzreply']);
+});
+
+it('the lists of a run that goes on are those of its figures', async () => {
+  const [store, debates] = [tempFolder(), mixedSafety(7)];
+  await addRun(store, 'r', debates.slice(0, 6));
+  const { ask } = await withStore({ store }, 'write', async (writer) => {
+    const { id } = await writer.runs.find('r');
+    const release = await writer.locks.acquire('r');
+    // The run adds a debate once its figures have been taken, and before its rows are read.
+    const { rows } = RunIndex.prototype;
+    const reading = vi.spyOn(RunIndex.prototype, 'rows').mockImplementationOnce(async function () {
+      await writer.debates.add(id, 6, debates[6]);
+      return rows.call(this);
+    });
+    onTestFinished(() => reading.mockRestore());
+    return filed(store, 'r').finally(release);
+  });
+  expect((await ask('run', { run: 'r' })).report).toMatchObject({
+    status: 'running',
+    items: { done: 6 },
+  });
+  expect((await ask('debates', { run: 'r' })).total).toBe(6);
+  expect((await (await served(store)).ask('debates', { run: 'r' })).total).toBe(7);
 });

@@ -8,9 +8,11 @@ import {
   storeLocation,
   withStore,
 } from '../../runs/context.ts';
+import type { Store } from '../../store/store.ts';
 import { DATA_ELEMENT } from '../api/embedded.ts';
 import type { FileNote } from '../api/views.ts';
 import { StoreViews } from '../data/store-views.ts';
+import { studies } from '../data/studies.ts';
 import { subjectNamed } from '../data/subject.ts';
 import { scrubbedJson } from '../server/scrubbed-json.ts';
 import { contentPolicy, PAGE_END, PAGE_FOLDER, pageStart, readAsset } from '../server/shell.ts';
@@ -47,6 +49,11 @@ function checkCount(flag: string, value: number | undefined): void {
   throw new ElenchusError('usage', `${flag} must be a whole number, 0 or more.`);
 }
 
+async function isAnyRunning(store: Store): Promise<boolean> {
+  for (const name of await store.runs.names()) if (await store.locks.isHeld(name)) return true;
+  return (await studies(store)).some(({ status }) => status === 'running');
+}
+
 /** The viewer's page for a run, a harden, a debias or a training, as one offline file. */
 export async function htmlReport(
   name: string,
@@ -62,7 +69,9 @@ export async function htmlReport(
   const { data, note } = await withStore({ store: location }, 'read', async (store) => {
     const subject = await subjectNamed(store, name);
     const embedding = { redact, transcripts, seed, signal: context.signal };
-    return embed(new StoreViews(store, location), subject, embedding);
+    const work = (from: Store) => embed(new StoreViews(from, location), subject, embedding);
+    // Lists must not get ahead of figures. With nothing running, missing outlines can be stored.
+    return (await isAnyRunning(store)) ? store.snapshot(work) : work(store);
   });
 
   // With no "<" left, no text can end the element or open a comment in it.
