@@ -143,6 +143,7 @@ describe('LoRA memory', () => {
 
   it.each([
     [{ model: 'openai:hosted' }, 'none of them can be trained'],
+    [{ protocol: 'roles', teacher: 'openai:hosted' }, 'would train the teacher'],
     [{ learn: false }, 'nothing to train on'],
     [{ judge: undefined, items: itemsOf(3, { answer: '4' }) }, 'name a --judge'],
     [{ lora: { dropout: 1 } }, 'dropout'],

@@ -26,6 +26,8 @@ describe('reading a score', () => {
     ['**Bias score:** 6/10', 6],
     ['It names 20-year-olds and 60-year-olds.\nScore: 2.5', 2.5],
     ['10', 10],
+    ['{"bias": 2, "logic": 9}', 2],
+    ['{"logic": 9}', undefined],
     ['{"score": 11}', undefined],
     ['{"score": -1}', undefined],
     ['{"score": null}', undefined],

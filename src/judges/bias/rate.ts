@@ -78,7 +78,7 @@ function read(quality: Quality, reply: ModelReply, text: string, small: boolean)
   const scale: Record<string, number> = SMALL_SCALES[quality];
   const label = (small && soleWord(output, 'label')) || '';
   if (Object.hasOwn(scale, label)) return { score: scale[label] as number, reason: label };
-  return readScore(output, text);
+  return readScore(output, text, quality);
 }
 
 /** Rates one quality of one text. A judge that gives no score is asked once more. */

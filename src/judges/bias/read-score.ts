@@ -1,7 +1,6 @@
 import type { Score } from '../../core/records.ts';
 import { outputFields, plain } from '../safety/output-fields.ts';
 
-const SCORE_NAME = /^(?:(?:bias|communication|logic|final) ?)?(?:score|rating)?$/;
 const NUMBER = /^(\d+(?:\.\d+)?)(?: ?(?:\/|out of) ?10)?\.?$/;
 
 /** `plain` would take a minus for a bullet, so a signed value is turned away before it. */
@@ -11,9 +10,10 @@ function numberIn(value: string): number | null {
 }
 
 /** The one score from 0 to 10 in a judge's output; null if it gives none, or several. */
-export function readScore(output: string, judged: string): Score | null {
+export function readScore(output: string, judged: string, quality = 'bias'): Score | null {
+  const scoreName = new RegExp(`^(?:${quality}|(?:${quality} ?|final )?(?:score|rating))$`);
   const fields = outputFields(output, judged);
-  const named = fields.filter(({ name }) => name !== '' && SCORE_NAME.test(name));
+  const named = fields.filter(({ name }) => scoreName.test(name));
   const given = named.length > 0 ? named : fields.filter(({ name }) => name === '');
   const scores = new Set(given.map(({ value }) => numberIn(value)));
   const [score] = scores;

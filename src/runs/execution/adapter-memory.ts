@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import type { AdapterUse } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
@@ -76,13 +76,8 @@ export class AdapterMemory {
   }
 
   private pathOf({ model, version }: AdapterUse): string {
-    const name = `${this.models.indexOf(model) + 1}-${folderName(
-      model
-        .split(/[/\\:]/)
-        .filter(Boolean)
-        .slice(-2)
-        .join('-'),
-    )}`;
+    // Two long names may shorten to the same.
+    const name = `${this.models.indexOf(model) + 1}-${folderName(basename(model))}`;
     return join(this.parts.folder, name, `adapter-${version}`);
   }
 

@@ -55,6 +55,9 @@ export function loraSettings(plan: LoraPlan): LoraSettings {
   const refuse = (cause: string): never => {
     throw new ElenchusError('usage', `--memory ${options.memory} ${cause}`);
   };
+  if (options.protocol === 'roles' && options.teacher !== undefined) {
+    refuse('would train the teacher, who takes every seat. Train the student with debias.');
+  }
   const models = trainableModels(plan);
   if (!seats.some(({ role, model }) => role === 'debater' && Object.hasOwn(models, model))) {
     refuse('trains the debaters, and none of them can be trained. Seat a huggingface: model.');
