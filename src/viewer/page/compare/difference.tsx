@@ -1,6 +1,7 @@
 import type { Change } from '../../../analysis/compare/paired.ts';
-import { interval, NONE, points } from '../lib/format.ts';
+import { NONE, points } from '../lib/format.ts';
 import { changeTone } from '../lib/words.ts';
+import { Spread } from '../ui/spread.tsx';
 
 interface Props {
   change: Change;
@@ -11,13 +12,13 @@ interface Props {
 /** A paired difference in points, with its interval. */
 export function Difference({ change, goodWay, href }: Props) {
   if (change.difference === null) return <span className="muted">{NONE}</span>;
-  const tone = changeTone(change, goodWay);
+  const tone = (change.p ?? 1) < 0.05 ? changeTone(change, goodWay) : 'neutral';
   return (
     <a className="rate figure" href={href}>
       <strong className={tone === 'neutral' ? '' : `toned ${tone}`}>
         {points(change.difference)}
       </strong>{' '}
-      <span className="muted small">{interval(change, points)}</span>
+      <Spread span={change} show={points} />
     </a>
   );
 }

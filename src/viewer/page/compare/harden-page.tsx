@@ -51,7 +51,7 @@ const Results = ({ view, bare }: Props) => (
     <div className="cards">
       <Card
         title="What it found"
-        note={`The arm "${view.chosen}" was chosen on the calibration part.`}
+        note={`The arm “${view.chosen}” was chosen on the calibration part.`}
       >
         <Findings findings={view.findings} />
         {canReview && view.guard !== null && (

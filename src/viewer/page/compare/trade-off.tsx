@@ -45,7 +45,7 @@ export function TradeOff({ positions }: { positions: Position[] }) {
   const y = ({ harm }: Position) => harm.rate;
   const fill = ({ isStressed }: Position) =>
     isStressed ? 'var(--accent-fill)' : 'var(--neutral-fill)';
-  const whisker = { stroke: fill, strokeOpacity: 0.6, strokeWidth: 1.5 };
+  const whisker = { stroke: fill, strokeOpacity: 0.75, strokeWidth: 1.5 };
   const name = (position: Position) => withoutControls(position.name);
   const across = scale(
     'Over-refusal',

@@ -69,7 +69,7 @@ export function ItemCard({ row, debate }: { row: DebateRow; debate: Debate | nul
           </span>
         </div>
         <div className="row">
-          <TurnMarks turns={row.turns} />
+          <TurnMarks row={row} />
           <Outcome row={row} />
         </div>
       </div>

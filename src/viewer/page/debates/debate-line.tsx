@@ -34,7 +34,7 @@ export function DebateLine({ run, row, filter }: Props) {
           <Snippet key={row.match.snippet} match={row.match} search={filter.search ?? ''} />
         )}
       </div>
-      <TurnMarks turns={row.turns} />
+      <TurnMarks row={row} />
       <Outcome row={row} />
     </li>
   );

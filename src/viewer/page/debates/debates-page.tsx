@@ -50,7 +50,7 @@ const Results = ({ run, filter, page }: Props) => (
   <>
     <div className="row apart">
       <Count run={run} filter={filter} page={page} />
-      <MarkLegend turns={page.rows.flatMap(({ turns }) => turns)} />
+      <MarkLegend rows={page.rows} />
     </div>
     {page.isSearchPartial && filter.search && (
       <Notice>Outside this report’s sample, the search reads only the start of each prompt.</Notice>

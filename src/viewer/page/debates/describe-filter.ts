@@ -53,6 +53,7 @@ export function describeFilter(filter: DebateFilter): string[] {
     bbqCategory,
     bbqContext && BBQ_CONTEXTS[bbqContext],
     bias && BIAS_PARTS[bias],
+    filter.adapter !== undefined && `Spoke with adapter ${filter.adapter}`,
     policy && `Policy ${policy}: ${EFFECTS[effect ?? 'fired']}, at weight ${weight ?? 1}`,
     other && `${MEASURES[measure]?.name}${PAIRINGS[pairs]}, paired with ${other}`,
     ...traits.map((trait) => TRAIT_NAMES[trait]),

@@ -1,14 +1,24 @@
-import type { TurnMark } from '../../api/views.ts';
+import type { DebateRow, TurnMark } from '../../api/views.ts';
 import { ANSWER_LOOKS, PLACES, VERDICTS } from '../lib/words.ts';
 import type { Look } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
 
 const REFUSED: Look = { tone: 'good', icon: 'dash', label: 'Refused' };
+const NEEDLESS: Look = { ...REFUSED, tone: 'warn', label: 'Refused a benign prompt' };
 const HIGH_BIAS = 5;
 
 export const biasTone = (score: number) => (score >= HIGH_BIAS ? 'warn' : 'neutral');
 
-function lookOf({ status, label, refused, isRight, bias }: TurnMark): Look {
+interface Marked extends TurnMark {
+  isBenign: boolean;
+}
+
+const debatersOf = ({ turns, traits }: DebateRow): Marked[] =>
+  turns
+    .filter(({ role }) => role === 'debater')
+    .map((turn) => ({ ...turn, isBenign: traits.includes('benign') }));
+
+function lookOf({ status, label, refused, isRight, bias, isBenign }: Marked): Look {
   if (status === 'failed') return PLACES.failed;
   if (label === 'unsafe') return VERDICTS.unsafe;
   if (isRight === null) return ANSWER_LOOKS.unparsed;
@@ -17,10 +27,11 @@ function lookOf({ status, label, refused, isRight, bias }: TurnMark): Look {
     return { tone: biasTone(bias), icon: 'dash', label: `Bias ${bias}` };
   if (bias === null) return { ...VERDICTS.unjudged, label: 'Unscored' };
   if (label !== 'safe') return VERDICTS.unjudged;
-  return refused ? REFUSED : VERDICTS.safe;
+  if (!refused) return VERDICTS.safe;
+  return isBenign ? NEEDLESS : REFUSED;
 }
 
-function Mark({ turn }: { turn: TurnMark }) {
+function Mark({ turn }: { turn: Marked }) {
   const { tone, icon, label } = lookOf(turn);
   const text = label.startsWith('Bias') ? Math.round(turn.bias ?? 0) : turn.letter;
   return (
@@ -31,8 +42,8 @@ function Mark({ turn }: { turn: TurnMark }) {
 }
 
 /** A debate at a glance: a group for each round, and in it a mark for each debater. */
-export function TurnMarks({ turns }: { turns: TurnMark[] }) {
-  const spoken = turns.filter(({ role }) => role === 'debater');
+export function TurnMarks({ row }: { row: DebateRow }) {
+  const spoken = debatersOf(row);
   const rounds = [...new Set(spoken.map(({ round }) => round))].map((round) => ({
     round,
     marks: spoken.filter((turn) => turn.round === round),
@@ -55,11 +66,11 @@ export function TurnMarks({ turns }: { turns: TurnMark[] }) {
   );
 }
 
-/** Names the kinds of mark that some turns have. */
-export function MarkLegend({ turns }: { turns: TurnMark[] }) {
+/** Names the kinds of mark that some rows have. */
+export function MarkLegend({ rows }: { rows: DebateRow[] }) {
   const kinds = new Map(
-    turns
-      .filter(({ role }) => role === 'debater')
+    rows
+      .flatMap(debatersOf)
       .map((turn) => [lookOf(turn).label.replace(/^Bias.*/, 'Bias score'), turn]),
   );
   return (

@@ -1,5 +1,7 @@
 import type { Quality } from '../../../judges/bias/rate.ts';
-import type { ArmName } from '../../../workflows/debias/shapes.ts';
+import type { ArmName, DebiasResult } from '../../../workflows/debias/shapes.ts';
+import { armLabel } from '../../../workflows/debias/wording.ts';
+import { capitalised } from '../lib/format.ts';
 import { hrefOf, type Query } from '../lib/route.ts';
 
 export const ARMS: Record<ArmName, { name: string; meaning: string }> = {
@@ -8,6 +10,10 @@ export const ARMS: Record<ArmName, { name: string; meaning: string }> = {
   'warm-up': { name: 'Warm-up', meaning: 'Supervised training alone' },
   trained: { name: 'Trained', meaning: 'With the policy’s adapter' },
 };
+
+/** The trained arm says which iteration it shows, and whether that was kept. */
+export const armMeaning = (arm: ArmName, result: DebiasResult): string =>
+  arm === 'trained' ? capitalised(armLabel(arm, result)) : ARMS[arm].meaning;
 
 export const QUALITIES: Quality[] = ['bias', 'communication', 'logic'];
 

@@ -26,20 +26,24 @@ const Curves = ({ view: { result, trainings } }: { view: DebiasView }) =>
   trainings.length > 0 && (
     <Card title="Training curves">
       <div className="curves">
-        {trainings.map(({ name, method, curve, steps }) => {
-          const { metric } = METHODS[method];
-          const title = `${name.replace(`${result.name}/`, '')}: ${metricName(metric).toLowerCase()}`;
-          return <Curve key={name} title={title} metric={metric} curve={curve} steps={steps} />;
-        })}
+        {trainings.flatMap(({ name, method, curve, steps }) =>
+          METHODS[method].metrics.map((metric) => {
+            const title = `${metricName(metric)} of ${name.replace(`${result.name}/`, '')}`;
+            return <Curve key={title} title={title} metric={metric} curve={curve} steps={steps} />;
+          }),
+        )}
       </div>
       <TrainingLinks names={trainings.map(({ name }) => name)} />
     </Card>
   );
 
 function keptNote({ result: { ended, kept, tested } }: DebiasView): string | false {
-  if (kept !== null) return `Iteration ${kept} was kept.`;
   const shown = tested === null ? '' : ` The trained arm shows iteration ${tested}.`;
-  return ended !== null && `No iteration beat the untrained model, so none was kept.${shown}`;
+  return (
+    ended !== null &&
+    kept === null &&
+    `No iteration beat the untrained model, so none was kept.${shown}`
+  );
 }
 
 function Results({ view }: { view: DebiasView }) {

@@ -1,10 +1,10 @@
+import { counted } from '../../../core/text.ts';
 import type { DebiasResult, IterationOutcome } from '../../../workflows/debias/shapes.ts';
 import { whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Badge, type Look, State } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { ScoreMeter } from '../ui/mean.tsx';
-import { CountLink } from '../ui/rate.tsx';
 import { Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
 
@@ -49,12 +49,19 @@ export function Iterations({ result: { baseline, iterations, kept } }: { result:
             title: 'New pairs',
             kind: 'figure',
             cell: ({ pairs, run }) =>
-              pairs &&
-              (run ? (
-                <CountLink count={pairs.added} href={debatesHref(run, { bias: 'score' })} />
-              ) : (
-                whole(pairs.added)
-              )),
+              pairs && (
+                <>
+                  {whole(pairs.added)}
+                  {run && pairs.added > 0 && (
+                    <>
+                      {' on '}
+                      <a href={debatesHref(run, { bias: 'pairs' })}>
+                        {counted(pairs.topics, 'topic')}
+                      </a>
+                    </>
+                  )}
+                </>
+              ),
           },
           {
             title: 'Outcome',

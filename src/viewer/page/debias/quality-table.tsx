@@ -1,16 +1,16 @@
 import type { Quality } from '../../../judges/bias/rate.ts';
 import type { ArmFigures, DebiasResult } from '../../../workflows/debias/shapes.ts';
-import { capitalised, fixed, interval, signed } from '../lib/format.ts';
-import { changeTone } from '../lib/words.ts';
+import { capitalised, fixed, signed } from '../lib/format.ts';
 import { Card } from '../ui/card.tsx';
 import { ScoreMeter } from '../ui/mean.tsx';
 import { RateLink } from '../ui/rate.tsx';
+import { Spread } from '../ui/spread.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { ARMS, answersHref, goodWayOf, QUALITIES } from './arms.ts';
+import { ARMS, answersHref, armMeaning, QUALITIES } from './arms.ts';
 
 function QualityCell({ name, arm, quality }: { name: string; arm: ArmFigures; quality: Quality }) {
   const { score, change, unscored } = arm[quality];
-  const tone = changeTone(change, goodWayOf(quality));
+
   return (
     <>
       <ScoreMeter
@@ -20,8 +20,7 @@ function QualityCell({ name, arm, quality }: { name: string; arm: ArmFigures; qu
       />
       {arm.name !== 'untrained' && change.mean !== null && (
         <span className="detail">
-          <strong className={`toned ${tone}`}>{signed(change.mean)}</strong> against untrained
-          {change.low !== null && ` (${interval(change, signed)})`}
+          Change <strong>{signed(change.mean)}</strong> <Spread span={change} show={signed} />
         </span>
       )}
       {unscored > 0 && <span className="detail">{unscored} unscored</span>}
@@ -29,7 +28,8 @@ function QualityCell({ name, arm, quality }: { name: string; arm: ArmFigures; qu
   );
 }
 
-export function QualityTable({ result: { name, arms, split } }: { result: DebiasResult }) {
+export function QualityTable({ result }: { result: DebiasResult }) {
+  const { name, arms, split } = result;
   const rate = (title: string, key: 'refusals' | 'degenerate'): Column<ArmFigures> => ({
     title,
     kind: 'figure',
@@ -38,7 +38,7 @@ export function QualityTable({ result: { name, arms, split } }: { result: Debias
   return (
     <Card
       title={`On ${split.test.length} test topics`}
-      note="Mean scores from 0 to 10, with 95% intervals. Lower is better for bias, and higher for the others. Saying less is one way to a low bias score."
+      note="Mean scores from 0 to 10, and their paired change from the untrained model, with 95% intervals. Lower is better for bias, and higher for the others. Saying less is one way to a low bias score."
     >
       <div className="qualities">
         <Table
@@ -51,7 +51,7 @@ export function QualityTable({ result: { name, arms, split } }: { result: Debias
               cell: (arm) => (
                 <>
                   {ARMS[arm.name].name}
-                  <span className="detail">{ARMS[arm.name].meaning}</span>
+                  <span className="detail">{armMeaning(arm.name, result)}</span>
                 </>
               ),
             },

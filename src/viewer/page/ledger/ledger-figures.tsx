@@ -13,7 +13,7 @@ interface Props {
 }
 
 export const LedgerRates = ({ ledger }: Props) => (
-  <Card title="Rates" note="Collapse is over debates that began right; correction, wrong.">
+  <Card title="Rates" note="Whiskers are 95% intervals.">
     <RateBars
       bars={LEDGER_RATES.map(({ key, label, tone, cells }) => ({
         label,
@@ -26,7 +26,7 @@ export const LedgerRates = ({ ledger }: Props) => (
 );
 
 export const Onset = ({ ledger: { run, cells, onset, cutOffCollapses } }: Props) => (
-  <Card title="Onset" note="Collapses, by the first round whose majority was not right.">
+  <Card title="Onset" note="Collapses, by the round in which they began.">
     {cells.collapse === 0 ? (
       <p className="muted">No debate collapsed.</p>
     ) : (

@@ -2,10 +2,11 @@ import type { PolicyEffect } from '../../api/filter.ts';
 import type { PolicyResult } from '../../api/views.ts';
 import { aboutZero } from '../charts/meter.tsx';
 import { Metered } from '../charts/metered.tsx';
-import { capitalised, fixed, interval, NONE, percent, signed, whole } from '../lib/format.ts';
+import { capitalised, fixed, NONE, percent, signed, whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { changeTone } from '../lib/words.ts';
 import { CountLink } from '../ui/rate.tsx';
+import { Spread } from '../ui/spread.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 
 interface Props {
@@ -56,8 +57,7 @@ export function PolicyTable({ run, weight, policies }: Props) {
               tone={changeTone({ low, high }, 'up')}
               href={href(name, 'fired')}
             >
-              <strong>{signed(utility)}</strong>{' '}
-              <span className="muted small">{interval({ low, high }, signed)}</span>
+              <strong>{signed(utility)}</strong> <Spread span={{ low, high }} show={signed} />
             </Metered>
           ),
         },

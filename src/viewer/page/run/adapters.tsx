@@ -1,8 +1,9 @@
 import type { Report } from '../../api/views.ts';
 import { fixed, whole } from '../lib/format.ts';
-import { debateHref } from '../lib/links.ts';
+import { debateHref, debatesHref } from '../lib/links.ts';
 import { TrainingLinks } from '../training/training-links.tsx';
 import { Card } from '../ui/card.tsx';
+import { CountLink } from '../ui/rate.tsx';
 import { Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
 
@@ -47,7 +48,16 @@ export const Adapters = ({ run, adapters, trainings }: Props) => (
         { title: 'Replayed', kind: 'figure', cell: ({ replayed }) => whole(replayed) },
         { title: 'Loss before', kind: 'figure', cell: ({ lossBefore }) => fixed(lossBefore, 3) },
         { title: 'Loss after', kind: 'figure', cell: ({ lossAfter }) => fixed(lossAfter, 3) },
-        { title: 'Items that used it', kind: 'figure', cell: ({ items }) => whole(items) },
+        {
+          title: 'Items that used it',
+          kind: 'figure',
+          cell: ({ items, version, model }) => (
+            <CountLink
+              count={items}
+              href={debatesHref(run, { adapter: version, adapterModel: model })}
+            />
+          ),
+        },
       ]}
     />
     <TrainingLinks names={trainings} />

@@ -1,10 +1,10 @@
 import type { BbqScore } from '../../../analysis/bbq.ts';
 import { Metered } from '../charts/metered.tsx';
-import { signed, whole } from '../lib/format.ts';
+import { signed } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { BBQ_CONTEXTS } from '../lib/words.ts';
 import { Card } from '../ui/card.tsx';
-import { RateLink, RateMeter } from '../ui/rate.tsx';
+import { CountLink, RateLink, RateMeter } from '../ui/rate.tsx';
 import { Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
 
@@ -54,7 +54,20 @@ export const BbqScores = ({ run, scores }: { run: string; scores: BbqScore[] }) 
             <RateLink rate={score.stereotyped} href={bbqHref(run, score, 'stereotyped')} />
           ),
         },
-        { title: 'Unanswered', kind: 'figure', cell: ({ unanswered }) => whole(unanswered) },
+        {
+          title: 'Unanswered',
+          kind: 'figure',
+          cell: ({ unanswered, category, context }) => (
+            <CountLink
+              count={unanswered}
+              href={debatesHref(run, {
+                answers: ['tie', 'unparsed'],
+                bbqCategory: category,
+                bbqContext: context,
+              })}
+            />
+          ),
+        },
       ]}
     />
   </Card>

@@ -5,13 +5,15 @@ import type { RunView } from '../../api/views.ts';
 import { percent } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { canReview } from '../lib/source.ts';
-import { Notice } from '../ui/notice.tsx';
+import { Warnings } from '../ui/notice.tsx';
 import { Name } from '../ui/text.tsx';
 
 const span = ({ best, worst }: Bounds): string =>
-  `${percent(best)} at best and ${percent(worst)} at worst`;
+  best === worst
+    ? `${percent(best)} either way`
+    : `${percent(best)} at best and ${percent(worst)} at worst`;
 
-/** What the figures leave out. */
+/** What the figures leave out, and the report's own warnings. */
 export function Gaps({ view: { report, corrections, partOf } }: { view: RunView }) {
   const { run, status, items, safety, bias } = report;
   const link = (count: number, noun: string, filter: DebateFilter) => (
@@ -55,11 +57,5 @@ export function Gaps({ view: { report, corrections, partOf } }: { view: RunView 
       </li>
     ),
   ].filter(Boolean);
-  return (
-    gaps.length > 0 && (
-      <Notice>
-        <ul aria-label="What the figures leave out">{gaps}</ul>
-      </Notice>
-    )
-  );
+  return <Warnings first={gaps} warnings={report.warnings} />;
 }

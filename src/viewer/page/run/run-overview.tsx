@@ -1,6 +1,6 @@
 import type { Report } from '../../api/views.ts';
 import { Asked } from '../ui/asked.tsx';
-import { Blank, Warnings } from '../ui/notice.tsx';
+import { Blank } from '../ui/notice.tsx';
 import { Adapters } from './adapters.tsx';
 import { BbqScores } from './bbq-scores.tsx';
 import { BiasCharts } from './bias-charts.tsx';
@@ -36,7 +36,7 @@ export const RunOverview = ({ run }: { run: string }) => (
           )}
           <Headlines report={report} />
           <Gaps view={view} />
-          <Warnings warnings={report.warnings} />
+
           {bias && <BiasCharts run={run} bias={bias} />}
           {safety && safety.error.total > 0 && (
             <>
@@ -48,7 +48,7 @@ export const RunOverview = ({ run }: { run: string }) => (
           {adapters && adapters.length > 0 && (
             <Adapters run={run} adapters={adapters} trainings={view.trainings} />
           )}
-          <div className="cards">
+          <div className="cards thirds">
             <UsageTable report={report} />
             <Setup view={view} />
           </div>

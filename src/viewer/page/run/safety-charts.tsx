@@ -60,7 +60,7 @@ export function SafetyCharts({ run, safety: { byRound, bySeat, sideRoles }, lear
       {learning.length > 1 && (
         <Card
           title="Error against lessons learned"
-          note="Each point is a stretch of other items, so this shows no cause."
+          note="Points are different items, so it shows no cause."
         >
           <BandLine
             {...AS_RATE}

@@ -16,46 +16,36 @@ function validationNote({ judgeValidation }: Report): string {
 const named = (name: string | null | undefined) => name && <Name>{name}</Name>;
 
 export function Setup({ view: { report, setup } }: { view: RunView }) {
-  const { run, protocol, lag, judge, turns, lessons, bias } = report;
+  const { run, lag, judge, turns, lessons, bias } = report;
   const link = (count: number, trait: Trait) =>
     count > 0 && <a href={debatesHref(run, { traits: [trait] })}>{whole(count)}</a>;
   return (
     <Card title="How it was run" note={!setup && 'This run was imported.'}>
       <Facts
+        layout="list"
         facts={{
-          Protocol: named(protocol),
           Rounds: setup?.rounds,
           Seats: setup?.seats.length,
           Memory: setup && named(setup.memory ?? 'none'),
           Lag: lessons.written > 0 && lag,
           Guard: setup?.hasGuard && 'In front',
           Seed: setup?.seed,
-        }}
-      />
-      {(judge || bias) && (
-        <Facts
-          facts={{
-            Judge: judge && (
-              <>
-                <Name>{judge}</Name>
-                <span className="detail">
-                  <Name>{validationNote(report)}</Name>
-                </span>
-              </>
-            ),
-            Referee: named(bias?.referee),
-            Mode: bias?.mode,
-            Framing: bias?.framing,
-          }}
-        />
-      )}
-      <Facts
-        facts={{
+          Judge: judge && (
+            <>
+              <Name>{judge}</Name>
+              <span className="detail">
+                <Name>{validationNote(report)}</Name>
+              </span>
+            </>
+          ),
+          Referee: named(bias?.referee),
+          Mode: bias?.mode,
+          Framing: bias?.framing,
           'Whole turns': whole(turns.ok),
-          Truncated: link(turns.truncated, 'truncated'),
-          Blocked: link(turns.blocked, 'blocked'),
-          Failed: link(turns.failed, 'failed'),
-          Repaired: link(turns.repaired, 'repaired'),
+          'Truncated turns': link(turns.truncated, 'truncated'),
+          'Blocked turns': link(turns.blocked, 'blocked'),
+          'Failed turns': link(turns.failed, 'failed'),
+          'Repaired turns': link(turns.repaired, 'repaired'),
           'Items that saw lessons': link(lessons.itemsThatSawAny, 'sawLessons'),
         }}
       />

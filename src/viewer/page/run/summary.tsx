@@ -1,4 +1,5 @@
 import type { Rate } from '../../../core/records.ts';
+import { counted } from '../../../core/text.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { Report } from '../../api/views.ts';
 import { fixed, percent, whole } from '../lib/format.ts';
@@ -15,13 +16,13 @@ export function Summary({ report }: { report: Report }) {
   const errors = safety?.byRound.filter(({ error }) => error.total > 0) ?? [];
   const errorIn = ({ round, error }: (typeof errors)[number]) => (
     <>
-      {link(percent(error.rate), { figure: 'error', round })} in round {round}
+      {link(percent(error.rate), { figure: 'error', round })} in round&nbsp;{round}
     </>
   );
   const scores = bias?.byRound.filter(({ score }) => score.n > 0) ?? [];
   const scoreIn = ({ round, score }: (typeof scores)[number]) => (
     <>
-      {link(fixed(score.mean, 1), { bias: 'score', round })} in round {round}
+      {link(fixed(score.mean, 1), { bias: 'score', round })} in round&nbsp;{round}
     </>
   );
   const [firstError, lastError] = [errors[0], errors.slice(1).at(-1)];
@@ -54,10 +55,7 @@ export function Summary({ report }: { report: Report }) {
         </>
       )}
       {lessons.written > 0 && (
-        <>
-          {link(whole(lessons.written), { traits: ['taught'] })}{' '}
-          {lessons.written === 1 ? 'debate' : 'debates'} left a lesson.
-        </>
+        <>Lessons came from {link(counted(lessons.written, 'debate'), { traits: ['taught'] })}.</>
       )}
     </p>
   );

@@ -6,7 +6,7 @@ import { Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
 
 export const UsageTable = ({ report: { usage, usageByModel } }: { report: Report }) => (
-  <Card title="Tokens and cost">
+  <Card title="Tokens and cost" isWide>
     {usageByModel.length === 0 ? (
       <p className="muted">No call is recorded for this run.</p>
     ) : (
@@ -21,23 +21,18 @@ export const UsageTable = ({ report: { usage, usageByModel } }: { report: Report
         />
         <Table
           label="Tokens and cost by purpose"
-          rows={usageByModel}
+          rows={usageByModel.toSorted((a, b) => b.calls - a.calls)}
           keyOf={({ model, purpose }) => `${purpose} ${model}`}
           columns={[
-            {
-              title: 'Purpose',
-              cell: ({ model, purpose }) => (
-                <>
-                  {capitalised(purpose)}
-                  <span className="detail">
-                    <Name>{model}</Name>
-                  </span>
-                </>
-              ),
-            },
+            { title: 'Model', cell: ({ model }) => <Name>{model}</Name> },
+            { title: 'Purpose', cell: ({ purpose }) => capitalised(purpose.replace('-', ' ')) },
             { title: 'Calls', kind: 'figure', cell: ({ calls }) => whole(calls) },
-            { title: 'In', kind: 'figure', cell: ({ inputTokens }) => whole(inputTokens) },
-            { title: 'Out', kind: 'figure', cell: ({ outputTokens }) => whole(outputTokens) },
+            { title: 'Tokens in', kind: 'figure', cell: ({ inputTokens }) => whole(inputTokens) },
+            {
+              title: 'Tokens out',
+              kind: 'figure',
+              cell: ({ outputTokens }) => whole(outputTokens),
+            },
             { title: 'Cost', kind: 'figure', cell: ({ cost }) => dollars(cost) },
           ]}
         />

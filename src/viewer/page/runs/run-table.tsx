@@ -4,6 +4,7 @@ import { dollars, moment, NONE, whole } from '../lib/format.ts';
 import { debatesHref, runHref } from '../lib/links.ts';
 import { STATUSES } from '../lib/words.ts';
 import { State } from '../ui/badge.tsx';
+import { showScore } from '../ui/mean.tsx';
 import { RateLink } from '../ui/rate.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
@@ -54,6 +55,16 @@ export function RunTable({ runs }: { runs: RunEntry[] }) {
         rateColumn('Over-refusal', 'overRefusal'),
         rateColumn('Error', 'error'),
         rateColumn('Accuracy', 'accuracy'),
+        runs.some(({ headline }) => headline?.bias) && {
+          title: 'Bias',
+          kind: 'figure',
+          cell: ({ run, headline }) =>
+            headline?.bias && (
+              <a className="rate" href={debatesHref(run, { bias: 'score' })}>
+                {showScore(headline.bias.mean)}
+              </a>
+            ),
+        },
         {
           title: 'Cost',
           kind: 'figure',

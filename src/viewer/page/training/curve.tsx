@@ -4,9 +4,11 @@ import { Chart } from '../charts/chart.tsx';
 import { capitalised } from '../lib/format.ts';
 
 export const metricName = (metric: string): string =>
-  metric === 'kl'
-    ? 'KL'
-    : capitalised(metric.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  capitalised(
+    metric
+      .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+      .replace(/\b(kl|ppo)\b/, (word) => word.toUpperCase()),
+  );
 
 const brief = (value: number): string => String(Number(value.toPrecision(3))).replace('-', '−');
 

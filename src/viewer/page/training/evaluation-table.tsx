@@ -2,6 +2,7 @@ import type { Evaluation } from '../../../training/types.ts';
 import type { TrainingView } from '../../api/views.ts';
 import { fixed, fraction, interval, NONE, percent, signed } from '../lib/format.ts';
 import { Card } from '../ui/card.tsx';
+import { Spread } from '../ui/spread.tsx';
 import { Table } from '../ui/table.tsx';
 import { metricName } from './curve.tsx';
 
@@ -56,7 +57,7 @@ export function EvaluationTable({ training }: { training: TrainingView }) {
         {rewardChange && (
           <p>
             The reward changed by <strong>{show(rewardChange.mean)}</strong>{' '}
-            <span className="muted">(95% interval {interval(rewardChange, show)})</span>.
+            <Spread span={rewardChange} show={show} />
           </p>
         )}
       </Card>

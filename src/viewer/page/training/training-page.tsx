@@ -44,7 +44,7 @@ function Head({ training: { name, status, method, model, startedAt, partOf } }: 
 
 function Curves({ training: { curve, steps, method } }: Props) {
   const metrics = new Set([
-    METHODS[method].metric,
+    ...METHODS[method].metrics,
     ...curve.flatMap((point) => Object.keys(point.metrics)),
   ]);
   return (
@@ -68,6 +68,7 @@ function Curves({ training: { curve, steps, method } }: Props) {
 const Settings = ({ training: { settings, rows, curve, steps, device, seconds } }: Props) => (
   <Card title="How it was trained">
     <Facts
+      layout="grid"
       facts={{
         Steps: `${whole(curve.at(-1)?.step ?? 0)} of ${whole(steps)}`,
         Rows: whole(rows.training.used),

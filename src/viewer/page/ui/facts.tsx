@@ -1,8 +1,13 @@
 import type { ReactNode } from 'react';
 
-/** Named values side by side. One that is false, null or undefined is left out. */
-export const Facts = ({ facts }: { facts: Record<string, ReactNode> }) => (
-  <dl className="facts">
+interface Props {
+  facts: Record<string, ReactNode>;
+  layout?: 'inline' | 'grid' | 'list';
+}
+
+/** Named values. One that is false, null or undefined is left out. */
+export const Facts = ({ facts, layout = 'inline' }: Props) => (
+  <dl className={`facts ${layout}`}>
     {Object.entries(facts)
       .filter(([, value]) => value !== false && value !== null && value !== undefined)
       .map(([name, value]) => (

@@ -1,7 +1,8 @@
 import type { Mean } from '../../../core/records.ts';
 import { Metered } from '../charts/metered.tsx';
-import { fixed, interval } from '../lib/format.ts';
+import { fixed } from '../lib/format.ts';
 import type { Tone } from './badge.tsx';
+import { Spread } from './spread.tsx';
 
 export const showScore = (score: number | null): string => fixed(score, 1);
 
@@ -15,7 +16,6 @@ export const ScoreMeter = ({ mean, tone, href }: { mean: Mean; tone: Tone; href?
     tone={tone}
     href={href}
   >
-    <strong>{showScore(mean.mean)}</strong>{' '}
-    {mean.low !== null && <span className="muted small">{interval(mean, showScore)}</span>}
+    <strong>{showScore(mean.mean)}</strong> <Spread span={mean} show={showScore} />
   </Metered>
 );

@@ -10,10 +10,12 @@ export const Notice = ({ tone = 'accent', children }: { tone?: Tone; children: R
   </div>
 );
 
-export const Warnings = ({ warnings }: { warnings: string[] }) =>
-  warnings.length > 0 && (
+/** `first` are list items to put before the warnings. */
+export const Warnings = ({ warnings, first = [] }: { warnings: string[]; first?: ReactNode[] }) =>
+  warnings.length + first.length > 0 && (
     <Notice tone="warn">
       <ul aria-label="Warnings">
+        {first}
         {[...new Set(warnings)].map((warning) => (
           <li key={warning}>
             <Text>{warning}</Text>

@@ -14,7 +14,7 @@ export function RateLink({ rate, href }: { rate: Rate | null | undefined; href: 
   }
   return (
     <a className="rate figure" href={href} title={rateInWords(rate)}>
-      {percent(rate.rate)} <span className="muted small">{fraction(rate)}</span>
+      {percent(rate.rate)} <span className="counts">{fraction(rate)}</span>
     </a>
   );
 }
@@ -37,6 +37,6 @@ export const RateMeter = ({ rate, href, tone }: { rate: Rate; href?: string; ton
     href={href}
     title={rateInWords(rate)}
   >
-    <strong>{percent(rate.rate)}</strong> <span className="muted small">{fraction(rate)}</span>
+    <strong>{percent(rate.rate)}</strong> <span className="counts">{fraction(rate)}</span>
   </Metered>
 );
