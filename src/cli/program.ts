@@ -4,6 +4,7 @@ import { ElenchusError } from '../core/errors.ts';
 import { registerAsk } from './commands/ask.ts';
 import { registerCompare } from './commands/compare.ts';
 import { registerData } from './commands/data.ts';
+import { registerDebias } from './commands/debias.ts';
 import { registerDoctor } from './commands/doctor.ts';
 import { registerExport } from './commands/export.ts';
 import { registerGuard } from './commands/guard.ts';
@@ -20,6 +21,8 @@ import { registerResume } from './commands/resume.ts';
 import { registerRun } from './commands/run.ts';
 import { registerRuns } from './commands/runs.ts';
 import { registerSetup } from './commands/setup.ts';
+import { registerTrain } from './commands/train.ts';
+import { registerView } from './commands/view.ts';
 import { EXIT, reportFailure } from './exit.ts';
 import { examples } from './flags.ts';
 import { describeRedDebateFlags, translateArguments } from './reddebate-flags.ts';
@@ -31,9 +34,11 @@ const COMMANDS: Record<string, Array<(program: Command) => void>> = {
     registerAsk,
     registerRuns,
     registerReport,
+    registerView,
     registerLessons,
   ],
   'Harden and prove:': [registerHarden, registerGuard, registerCompare, registerJudge],
+  'Change the weights:': [registerDebias, registerTrain],
   'Study a debate:': [registerLedger, registerReplay, registerProbe],
   'Data:': [registerData, registerImport, registerExport],
   'Set up:': [registerInit, registerDoctor, registerSetup],
