@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import type { AdapterUse } from '../../core/records.ts';
-import { counted } from '../../core/text.ts';
 import { type Course, Curriculum } from '../../memory/curriculum.ts';
 import type { RunRow } from '../../store/run-table.ts';
 import type { Store } from '../../store/store.ts';
@@ -19,7 +18,6 @@ export interface AdapterMemoryParts {
   trainer: LessonTrainer;
   /** Where this run's adapters lie. */
   folder: string;
-  tell(message: string): void;
 }
 
 /** Lessons in the weights: trains each version once, and says which one an item speaks with. */
@@ -98,12 +96,11 @@ export class AdapterMemory {
   }
 
   private async teach({ version, fresh, replayed, position }: Course): Promise<void> {
-    const { store, run, trainer, tell } = this.parts;
+    const { store, run, trainer } = this.parts;
     for (const model of this.models.filter((name) => !this.find(name, version))) {
       const earlier = this.find(model, version - 1);
       const path = this.pathOf({ model, version });
       const lessons = [...fresh, ...replayed];
-      tell(`Training adapter ${version} of ${model} on ${counted(lessons.length, 'lesson')}.`);
       const result = await trainer.train({
         name: `${run.name}/${this.models.length > 1 ? `${model}/` : ''}adapter-${version}`,
         model,

@@ -131,8 +131,7 @@ async function loraParts(
   const folder = runAdapters(adapterRoot, run);
   prepareAdapterFolder(folder);
   const trainer = lessonTrainer({ store, run, pool: tools.pool, settings }, parts);
-  const tell = (message: string): void => parts.context.onEvent?.({ type: 'notice', message });
-  return { store, run, settings, seed, trainer, folder, tell };
+  return { store, run, settings, seed, trainer, folder };
 }
 
 export async function execute(execution: Execution, parts: CallerParts): Promise<void> {

@@ -8,7 +8,7 @@ import { onFile } from '../../store/sqlite.ts';
 import type { Store } from '../../store/store.ts';
 import { adapterDigest } from '../../training/adapters.ts';
 import { train } from '../../training/train.ts';
-import { type TrainingContext, TrainingStopped } from '../../training/types.ts';
+import { TrainingStopped } from '../../training/types.ts';
 import type { AdapterRecord } from '../adapter-records.ts';
 import { LESSON_TRAINING, type LoraSettings } from '../planning/lora-settings.ts';
 import type { CallerParts } from './caller.ts';
@@ -32,7 +32,8 @@ export interface LessonTrainer {
   digestOf(folder: string): Promise<string | null>;
 }
 
-const PROGRESS_MS = 15_000;
+const START_ANEW =
+  'A resume would fail in the same way. Start a new run with a lower lora.learningRate in the config.';
 
 /** Makes the folder before anything is spent. Weights have no place in version control. */
 export function prepareAdapterFolder(folder: string): void {
@@ -41,18 +42,6 @@ export function prepareAdapterFolder(folder: string): void {
     const ignoreFile = join(folder, '.gitignore');
     if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
   });
-}
-
-function asNotices({ context }: CallerParts): TrainingContext['onEvent'] {
-  let toldAt = Date.now();
-  return (event) => {
-    if (event.type === 'training-started' || event.type === 'training-finished') return;
-    if (event.type !== 'training-step') return context.onEvent?.(event);
-    if (Date.now() - toldAt < PROGRESS_MS) return;
-    toldAt = Date.now();
-    const message = `${event.name}: step ${event.step} of ${event.steps}, loss ${event.metrics.loss?.toFixed(2)}`;
-    context.onEvent?.({ type: 'notice', message });
-  };
 }
 
 /** Trains on lessons as plain text, in the worker that also generates the run's turns. */
@@ -84,9 +73,11 @@ export function lessonTrainer(
           },
         },
         pool,
-        { signal: parts.signal, documents: store.documents, onEvent: asNotices(parts) },
+        { signal: parts.signal, documents: store.documents, onEvent: parts.context.onEvent },
       ).catch((error) => {
-        throw error instanceof TrainingStopped ? new RunStopped('training', error.message) : error;
+        if (!(error instanceof TrainingStopped)) throw error;
+        const advice = error.isResumable ? '' : `\n${START_ANEW}`;
+        throw new RunStopped('training', error.message + advice);
       });
       return {
         digest: await adapterDigest(job.out),
