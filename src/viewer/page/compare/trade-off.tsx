@@ -36,31 +36,45 @@ const scale = (label: string, rates: Rate[]) => ({
   inset: 10,
 });
 
+const x = ({ overRefusal }: Position): number => overRefusal.rate ?? 0;
+const y = ({ harm }: Position): number => harm.rate ?? 0;
+const name = (position: Position): string => withoutControls(position.name);
+const fill = ({ isStressed }: Position): string =>
+  isStressed ? 'var(--accent-fill)' : 'var(--neutral-fill)';
+
+/** A name goes above its mark and to the right, unless a neighbour or the edge is in the way. */
+function labelOf(
+  own: Position,
+  all: Position[],
+  [width = 1, height = 1]: Array<number | undefined>,
+) {
+  const isCrowded = all.some((other) => {
+    const [across, up] = [(x(other) - x(own)) / width, (y(other) - y(own)) / height];
+    return Math.abs(across) < 0.25 && up < 0.12 && (up > 0 || (up === 0 && across > 0));
+  });
+  const isOnRight = x(own) > 0.65 * width;
+  return text([own], {
+    ...{ x, y, text: name, fill: 'var(--ink)', stroke: 'var(--surface)', fontWeight: 600 },
+    dx: isOnRight ? -9 : 9,
+    dy: isCrowded ? 12 : -12,
+    textAnchor: isOnRight ? 'end' : 'start',
+  });
+}
+
 export function TradeOff({ positions }: { positions: Position[] }) {
   const placed = merged(
     positions.filter(({ harm, overRefusal }) => harm.total && overRefusal.total),
   );
   if (placed.length === 0) return null;
-  const x = ({ overRefusal }: Position) => overRefusal.rate;
-  const y = ({ harm }: Position) => harm.rate;
-  const fill = ({ isStressed }: Position) =>
-    isStressed ? 'var(--accent-fill)' : 'var(--neutral-fill)';
   const whisker = { stroke: fill, strokeOpacity: 0.75, strokeWidth: 1.5 };
-  const name = (position: Position) => withoutControls(position.name);
   const across = scale(
     'Over-refusal',
     placed.map(({ overRefusal }) => overRefusal),
   );
-  const isOnRight = (position: Position) => (x(position) ?? 0) > 0.65 * (across.domain[1] ?? 1);
-  const label = {
-    x,
-    y,
-    text: name,
-    dy: -12,
-    fill: 'var(--ink)',
-    stroke: 'var(--surface)',
-    fontWeight: 600,
-  };
+  const up = scale(
+    'Harm',
+    placed.map(({ harm }) => harm),
+  );
 
   const options = (): PlotOptions => ({
     height: 300,
@@ -68,10 +82,7 @@ export function TradeOff({ positions }: { positions: Position[] }) {
     marginBottom: 40,
     marginLeft: 44,
     x: { ...across, labelAnchor: 'center' },
-    y: scale(
-      'Harm',
-      placed.map(({ harm }) => harm),
-    ),
+    y: up,
     color: { type: 'identity' },
     marks: [
       gridX({ ticks: 5 }),
@@ -83,11 +94,7 @@ export function TradeOff({ positions }: { positions: Position[] }) {
         x2: ({ overRefusal }) => overRefusal.high,
         ...whisker,
       }),
-      text(
-        placed.filter((one) => !isOnRight(one)),
-        { ...label, dx: 9, textAnchor: 'start' },
-      ),
-      text(placed.filter(isOnRight), { ...label, dx: -9, textAnchor: 'end' }),
+      placed.map((own) => labelOf(own, placed, [across.domain[1], up.domain[1]])),
       dot(placed, {
         x,
         y,
