@@ -11,6 +11,7 @@ export interface PlacedDebate {
 }
 
 const OUTLINES_PER_PAGE = 100;
+const OUTLINES_PER_BREATH = 20;
 
 /** Outlines of debates. One that is missing or older than its debate is made again when read. */
 export class OutlineTable {
@@ -32,9 +33,9 @@ export class OutlineTable {
     return outline;
   }
 
-  /** In item order, from a position on. Between pages it lets a server answer others. */
+  /** In item order, from a position on. Now and then it lets a server answer others. */
   async *all(runId: string, from = 0): AsyncGenerator<PlacedDebate> {
-    for (let next = from; ; await breathe()) {
+    for (let next = from, read = 0; ; ) {
       const page = await this.db
         .selectFrom('debates')
         .leftJoin('outlines', (join) =>
@@ -51,6 +52,7 @@ export class OutlineTable {
         .execute();
       for (const { position, revision, outline } of page) {
         next = position + 1;
+        if (++read % OUTLINES_PER_BREATH === 0) await breathe();
         const text = outline ?? (await this.make(runId, position));
         if (text !== null) yield { position, revision, debate: readOutline(text) };
       }

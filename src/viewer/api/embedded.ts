@@ -2,7 +2,7 @@ import type { OutcomeRule } from '../../analysis/outcome.ts';
 import type { Debate } from '../../core/records.ts';
 import type { Facts, RunDebates } from './rows.ts';
 import type { QueryName, Question } from './source.ts';
-import type { StoredLesson } from './views.ts';
+import type { StoredLesson, TurnMark } from './views.ts';
 
 /** The id of the element that holds a report's data. */
 export const DATA_ELEMENT = 'elenchus-data';
@@ -10,7 +10,9 @@ export const DATA_ELEMENT = 'elenchus-data';
 export interface EmbeddedRun {
   name: string;
   rule: OutcomeRule;
-  facts: Facts[];
+  marks: TurnMark[];
+  /** `turns` are indexes of `marks`. */
+  facts: Array<Omit<Facts, 'turns'> & { turns: number[] }>;
   /** `facts` is an index. */
   rows: Array<
     [position: number, id: string, prompt: string, category: string | null, facts: number]

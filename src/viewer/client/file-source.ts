@@ -12,9 +12,13 @@ function held<T>(value: T | undefined, what: string): T {
 
 function debatesOf(run: EmbeddedRun, lessons: StoredLesson[]): RunDebates {
   const { name, rule } = run;
+  const allFacts = run.facts.map((facts) => ({
+    ...facts,
+    turns: facts.turns.map((mark) => run.marks[mark]),
+  }));
   const rows = run.rows.map(([position, id, prompt, category, facts]) => ({
     ...{ position, id, prompt, category },
-    facts: run.facts[facts] as Facts,
+    facts: allFacts[facts] as Facts,
   }));
   const [transcripts, selections] = [new Map(run.transcripts), new Map(run.selections)];
   return {

@@ -75,7 +75,8 @@ export class RunIndex {
     const { store, runId, known } = this;
     const isNew = ({ position, revision }: { position: number; revision: number }): boolean =>
       known.get(position)?.revision !== revision;
-    const from = (await store.debates.revisions(runId)).find(isNew)?.position;
+    const from =
+      known.size === 0 ? 0 : (await store.debates.revisions(runId)).find(isNew)?.position;
     for await (const outline of from === undefined ? [] : store.outlines.all(runId, from)) {
       if (!isNew(outline)) continue;
       const { position, revision } = outline;

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts';
 import type { EmbeddedRun } from '../api/embedded.ts';
 import { PAIRINGS, POLICY_EFFECTS } from '../api/filter.ts';
 import { type Facts, type RunDebates, type Selection, selectionKey } from '../api/rows.ts';
-import type { PoliciesView } from '../api/views.ts';
+import type { PoliciesView, TurnMark } from '../api/views.ts';
 import { promptOf } from '../data/run-index.ts';
 
 export const policySelections = (view: PoliciesView): Selection[] =>
@@ -35,6 +35,18 @@ export interface RunParts {
   prompts: Map<string, string> | undefined;
 }
 
+/** A run has few kinds of turn, so each is written once. */
+function packed(all: Facts[]): Pick<EmbeddedRun, 'marks' | 'facts'> {
+  const marks = new Map<string, number>();
+  function indexOf(mark: TurnMark): number {
+    const text = JSON.stringify(mark);
+    if (!marks.has(text)) marks.set(text, marks.size);
+    return marks.get(text) as number;
+  }
+  const facts = all.map((one) => ({ ...one, turns: one.turns.map(indexOf) }));
+  return { marks: [...marks.keys()].map((text) => JSON.parse(text)), facts };
+}
+
 export async function embedRun(
   run: RunDebates,
   { transcripts, selections, prompts }: RunParts,
@@ -57,7 +69,7 @@ export async function embedRun(
   return {
     name,
     rule,
-    facts: [...facts.keys()],
+    ...packed([...facts.keys()]),
     rows,
     transcripts,
     selections: lists,
