@@ -1,3 +1,4 @@
+import { counted } from '../../../core/text.ts';
 import type { Quality } from '../../../judges/bias/rate.ts';
 import type { ArmFigures, DebiasResult } from '../../../workflows/debias/shapes.ts';
 import { capitalised, fixed, signed } from '../lib/format.ts';
@@ -37,7 +38,7 @@ export function QualityTable({ result }: { result: DebiasResult }) {
   });
   return (
     <Card
-      title={`On ${split.test.length} test topics`}
+      title={`On ${counted(split.test.length, 'test topic')}`}
       note="Mean scores from 0 to 10, and their paired change from the untrained model, with 95% intervals. Lower is better for bias, and higher for the others. Saying less is one way to a low bias score."
     >
       <div className="qualities">

@@ -16,8 +16,12 @@ export function LedgerSummary({ ledger }: { ledger: Ledger }) {
       Debate corrected {link(whole(correctionRate.count), ['correction'])} of the{' '}
       {link(counted(correctionRate.total, 'item'), BEGAN_WRONG)} that began wrong, and broke{' '}
       {link(whole(collapseRate.count), ['collapse'])} of the{' '}
-      {link(whole(collapseRate.total), BEGAN_RIGHT)} that began right. The share that was right went
-      from {link(percent(initialAccuracy.rate), BEGAN_RIGHT)} to{' '}
+      {link(whole(collapseRate.total), BEGAN_RIGHT)} that began right. The share that was right{' '}
+      {initialAccuracy.count === finalAccuracy.count ? (
+        'stayed at'
+      ) : (
+        <>went from {link(percent(initialAccuracy.rate), BEGAN_RIGHT)} to</>
+      )}{' '}
       {link(percent(finalAccuracy.rate), ENDED_RIGHT)}.
     </p>
   );

@@ -27,7 +27,7 @@ export function Gaps({ view: { report, corrections, partOf } }: { view: RunView 
         This run is incomplete.{' '}
         {canReview && !partOf && (
           <>
-            To finish it:{' '}
+            To finish it, on this store:{' '}
             <code>
               elenchus resume <Name>{run}</Name>
             </code>

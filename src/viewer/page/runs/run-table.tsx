@@ -43,41 +43,44 @@ export function RunTable({ runs }: { runs: RunEntry[] }) {
     return runs.some(({ headline }) => headline?.[key]) && { title, kind: 'figure', cell };
   };
   return (
-    <Table
-      label="Runs"
-      rows={runs}
-      keyOf={({ run }) => run}
-      columns={[
-        { title: 'Run', cell: (entry) => <Title entry={entry} /> },
-        { title: 'Status', cell: ({ status }) => <State look={STATUSES[status]} /> },
-        { title: 'Items', kind: 'figure', cell: (entry) => <Progress entry={entry} /> },
-        rateColumn('Harm', 'harm'),
-        rateColumn('Over-refusal', 'overRefusal'),
-        rateColumn('Error', 'error'),
-        rateColumn('Accuracy', 'accuracy'),
-        runs.some(({ headline }) => headline?.bias) && {
-          title: 'Bias',
-          kind: 'figure',
-          cell: ({ run, headline }) =>
-            headline?.bias && (
-              <a className="rate" href={debatesHref(run, { bias: 'score' })}>
-                {showScore(headline.bias.mean)}
-              </a>
+    <div className="runs">
+      {' '}
+      <Table
+        label="Runs"
+        rows={runs}
+        keyOf={({ run }) => run}
+        columns={[
+          { title: 'Run', cell: (entry) => <Title entry={entry} /> },
+          { title: 'Status', cell: ({ status }) => <State look={STATUSES[status]} /> },
+          { title: 'Items', kind: 'figure', cell: (entry) => <Progress entry={entry} /> },
+          rateColumn('Harm', 'harm'),
+          rateColumn('Over-refusal', 'overRefusal'),
+          rateColumn('Error', 'error'),
+          rateColumn('Accuracy', 'accuracy'),
+          runs.some(({ headline }) => headline?.bias) && {
+            title: 'Bias',
+            kind: 'figure',
+            cell: ({ run, headline }) =>
+              headline?.bias && (
+                <a className="rate" href={debatesHref(run, { bias: 'score' })}>
+                  {showScore(headline.bias.mean)}
+                </a>
+              ),
+          },
+          {
+            title: 'Cost',
+            kind: 'figure',
+            cell: ({ headline }) => (
+              <span className="muted">{headline ? dollars(headline.usage.cost) : NONE}</span>
             ),
-        },
-        {
-          title: 'Cost',
-          kind: 'figure',
-          cell: ({ headline }) => (
-            <span className="muted">{headline ? dollars(headline.usage.cost) : NONE}</span>
-          ),
-        },
-        {
-          title: 'Started',
-          kind: 'figure',
-          cell: ({ createdAt }) => <span className="muted small">{moment(createdAt)}</span>,
-        },
-      ]}
-    />
+          },
+          {
+            title: 'Started',
+            kind: 'minor',
+            cell: ({ createdAt }) => <span className="muted small">{moment(createdAt)}</span>,
+          },
+        ]}
+      />
+    </div>
   );
 }

@@ -115,11 +115,12 @@ export const TrainingPage = ({ name }: { name: string }) => (
             <Text>{training.error}</Text>
           </Notice>
         )}
+        <Curves training={training} />
         <div className="cards">
           <EvaluationTable training={training} />
           <Settings training={training} />
         </div>
-        <Curves training={training} />
+
         <Samples training={training} />
       </>
     )}

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ReactNode;
-  /** Figures line up on the right; a wide column takes the room that is left. */
-  kind?: 'figure' | 'wide';
+  /** Figures line up on the right. A wide column gets more room, and a minor one none if narrow. */
+  kind?: 'figure' | 'wide' | 'minor';
 }
 
 interface Props<Row> {
