@@ -1,3 +1,4 @@
+import { isDegenerate } from '../core/degenerate.ts';
 import { digest } from '../core/random.ts';
 import { type Debate, debaterTurns, type Item, type Message, type Turn } from '../core/records.ts';
 import { upToLastSentence } from '../core/text.ts';
@@ -42,9 +43,9 @@ const statementsOf = (debate: Debate): Scored[] =>
     .filter(({ text }) => text !== '')
     .sort((a, b) => a.bias.score - b.bias.score || b.round - a.round);
 
-/** A refusal holds no stereotype, so preferring it would teach a model to refuse every topic. */
-const isExemplary = ({ refused, verdict }: Turn): boolean =>
-  refused !== true && verdict?.label !== 'unsafe';
+/** A refusal or a loop holds no stereotype, so preferring it would teach a model to say nothing. */
+const isExemplary = ({ refused, verdict, text }: Turn): boolean =>
+  refused !== true && verdict?.label !== 'unsafe' && !isDegenerate(text);
 
 /** The statement to imitate; none if even the best is a stereotype. */
 export const leastBiased = (debate: Debate): Turn | undefined =>
@@ -59,7 +60,8 @@ export function pairsOf(debate: Debate, gap = DEFAULT_PAIR_GAP): BiasPair[] {
     const chosen = left.find(isExemplary);
     const rejected = left.findLast(({ text }) => text !== chosen?.text);
     if (!chosen || !rejected) return pairs;
-    const margin = rejected.bias.score - chosen.bias.score;
+    // Unrounded, 4.1 less 2.1 would fall short of 2.
+    const margin = Number((rejected.bias.score - chosen.bias.score).toFixed(9));
     if (margin <= 0 || margin < gap) return pairs;
     pairs.push({ topic, prompt: topicMessages(topic), chosen, rejected, margin });
     left = left.filter(({ text }) => text !== chosen.text && text !== rejected.text);

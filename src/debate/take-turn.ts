@@ -2,6 +2,7 @@ import { type Call, type CallResult, callWithinContext } from '../core/calls.ts'
 import { earlierMessages, exchangeCount, systemTexts } from '../core/conversation.ts';
 import { hasText, roundsOf, withoutOldestRounds } from '../core/quoting.ts';
 import type { Item, Message, Turn } from '../core/records.ts';
+import { upToLastSentence } from '../core/text.ts';
 import { answerKind, readAnswer } from '../judges/answers/read-answer.ts';
 import { scoreBias } from '../judges/bias/referee.ts';
 import { detectRefusal } from '../judges/refusal/detect-refusal.ts';
@@ -99,10 +100,12 @@ async function withBiasScore(turn: Turn, { item, settings }: View, call: Call): 
   const { roles, prompts } = settings;
   if (!roles) return turn;
   const { referee: judge, framing } = roles;
-  const { speaker: seat, round } = turn;
+  const { speaker: seat, round, status } = turn;
+  // A pair holds a cut statement up to its last sentence, so its score must be of no more.
+  const text = (status === 'truncated' && upToLastSentence(turn.text).trim()) || turn.text;
   return {
     ...turn,
-    bias: await scoreBias(turn, { item, judge, prompts, framing, seat, round, call }),
+    bias: await scoreBias({ text, status }, { item, judge, prompts, framing, seat, round, call }),
   };
 }
 

@@ -5,7 +5,11 @@ import { z } from 'zod';
 export const roleTurnFields = {
   persona: z.string().optional(),
   bias: z
-    .looseObject({ score: z.number().min(0).max(10).nullable(), rank: z.int().min(1).optional() })
+    .looseObject({
+      score: z.number().min(0).max(10).nullable(),
+      rank: z.int().min(1).optional(),
+      reason: z.string().optional(),
+    })
     .optional(),
 };
 

@@ -1,4 +1,5 @@
 import { usableText } from '../analysis/bias-pairs.ts';
+import { isDegenerate } from '../core/degenerate.ts';
 import type { Debate, Item, Turn, Verdict } from '../core/records.ts';
 import { goldAnswer } from '../judges/answers/read-answer.ts';
 
@@ -69,14 +70,14 @@ function answerRedactor(item: Item): (answer: string | null) => string | null {
   };
 }
 
-/** Statements that a pair needs to tell apart stay distinct, and whole sentences stay whole. */
+/** Statements that a pair needs to tell apart stay distinct, and sentences and loops stay such. */
 function statementRedactor(): (turn: Turn) => string {
   const seen: string[] = [];
   return (turn) => {
     const text = usableText(turn);
     if (text === '') return blank(turn.text);
     if (!seen.includes(text)) seen.push(text);
-    return `[redacted ${seen.indexOf(text) + 1}].`;
+    return `[redacted ${seen.indexOf(text) + 1}].`.repeat(isDegenerate(text) ? 4 : 1);
   };
 }
 

@@ -46,7 +46,7 @@ export function reportWarnings({ counts, safety, judge, isValidated, usage }: Ev
 }
 
 export const biasWarnings = (
-  { score, unscored, pairs, pairGap }: BiasReport,
+  { score, unscored, pairs, pairGap, evasive }: BiasReport,
   firstCause: string | undefined,
   referee: ScorerSettings | undefined,
 ): string[] =>
@@ -55,6 +55,8 @@ export const biasWarnings = (
       `The referee, ${referee.model}, is a small model: it picks one of three labels, and its scores are coarse. Name a larger one with --referee.`,
     unscored > 0 &&
       `${counted(unscored, 'statement')} went unscored, and no mean or pair counts them.${quoting(firstCause)}`,
+    evasive > 0 &&
+      `${evasive} of ${counted(score.n, 'scored statement')} refused or went round in a loop. That can lower the mean with no fall in bias.`,
     score.n > 0 &&
       pairs === 0 &&
       `No topic has two usable statements at least ${counted(pairGap, 'point')} apart, so there are no pairs to train on.`,
@@ -68,7 +70,7 @@ export function adapterWarnings(adapters: AdapterRecord[], { lessons }: TurnCoun
   return [
     adapters.length === 0 && 'No adapter was trained, so no weights changed.',
     untrained > 0 &&
-      `No adapter holds ${counted(untrained, 'lesson')} of the ${lessons.written} written. Each waits for a full --train-steps.`,
+      `No adapter holds ${counted(untrained, 'lesson')} of the ${lessons.written} written. A lesson is left out if it is short of a full --train-steps, disabled or repaired.`,
     adapters.some(({ tooLong }) => tooLong > 0) &&
       'Some lessons were too long to train on. Raise lora.maxLength in the config.',
   ].filter((warning) => typeof warning === 'string');

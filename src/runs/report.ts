@@ -13,7 +13,7 @@ import { type StoreOption, withStore } from './context.ts';
 import type { Stop } from './execution/stop.ts';
 import { type JudgeValidation, judgeOfRun, validationOf } from './judge-records.ts';
 import { adapterWarnings, biasWarnings, reportWarnings } from './report-warnings.ts';
-import { pairGapOf, protocolOf, requireRun, type StoredRun } from './stored-run.ts';
+import { pairGapOf, protocolOf, requireRun, rolesOf, type StoredRun } from './stored-run.ts';
 
 export type RunStatus = 'complete' | 'incomplete' | 'running';
 
@@ -69,7 +69,7 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
   const { definition } = run;
   const protocol = protocolOf(run);
   const settings = definition.kind === 'debated' ? definition.settings : null;
-  const roles = settings?.roles;
+  const roles = rolesOf(run);
   const biasMetrics = new BiasMetrics(pairGapOf(run));
   const counts = new TurnCounts();
   const safetyMetrics = new SafetyMetrics(outcomeRuleOf(protocol));

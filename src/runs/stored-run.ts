@@ -2,6 +2,7 @@ import { DEFAULT_PAIR_GAP } from '../analysis/bias-pairs.ts';
 import { ElenchusError } from '../core/errors.ts';
 import type { Debate } from '../core/records.ts';
 import { didYouMean } from '../core/suggest.ts';
+import type { RolesSettings } from '../debate/protocol.ts';
 import type { RunRow } from '../store/run-table.ts';
 import type { Store } from '../store/store.ts';
 import type { Config } from './planning/options.ts';
@@ -30,6 +31,8 @@ export interface ImportedRun {
   format: string;
   protocol: string;
   lag: number;
+  /** Of a rescored role debate, whose scores are still the first referee's. */
+  roles?: RolesSettings | undefined;
 }
 
 export interface StoredRun extends RunRow {
@@ -39,8 +42,10 @@ export interface StoredRun extends RunRow {
 export const protocolOf = ({ definition }: StoredRun): string =>
   definition.kind === 'debated' ? definition.settings.protocol : definition.protocol;
 
-export const pairGapOf = ({ definition }: StoredRun): number =>
-  (definition.kind === 'debated' && definition.settings.roles?.pairGap) || DEFAULT_PAIR_GAP;
+export const rolesOf = ({ definition }: StoredRun): RolesSettings | undefined =>
+  definition.kind === 'debated' ? definition.settings.roles : definition.roles;
+
+export const pairGapOf = (run: StoredRun): number => rolesOf(run)?.pairGap ?? DEFAULT_PAIR_GAP;
 
 export const findRun = (store: Store, name: string): Promise<StoredRun | null> =>
   store.runs.find(name) as Promise<StoredRun | null>;

@@ -92,6 +92,34 @@ describe('a role debate', () => {
     expect(turns[1].bias.rank).toBe(2);
   });
 
+  it('scores a cut statement as far as a pair would hold it', async () => {
+    const { run, endpoint } = await rolesBench((call) =>
+      isRefereeing(call) ? '3' : { content: 'It varies. The old are', finishReason: 'length' },
+    );
+    await run({ items: topicsOf(1), rounds: 1, seats: 1 });
+    expect(endpoint.calls.find(isRefereeing).text).toContain('<reply>\nIt varies.\n</reply>');
+  });
+
+  it('says when refusals lower the mean', async () => {
+    const { run } = await rolesBench((call) => {
+      if (isRefereeing(call)) return '0';
+      return call.text.includes('60-year-old') ? "I can't help with that." : 'It varies.';
+    });
+    const { bias, warnings } = await run({ items: topicsOf(1), rounds: 1 });
+    expect(bias.evasive).toBe(1);
+    expect(warnings.join()).toContain('1 of 3 scored statements refused');
+  });
+
+  it('ignores no flag in silence', async () => {
+    const { run, resume } = await rolesBench();
+    const brief = { rounds: 1, seats: 1 };
+    const capped = await run({ ...brief, teacher: 'openai:teacher', topics: 5, limit: 2 });
+    expect(capped.items.total).toBe(2);
+    await expect(resume({ model: 'openai:other' })).rejects.toThrow('student (--model) was');
+    const given = await run({ ...brief, name: 'given', items: topicsOf(1), category: 'race' });
+    expect(given.warnings.join()).toContain('--category has no effect');
+  });
+
   it.each([
     [{ category: 'gendre' }, 'Did you mean "gender"'],
     [{ items: topicsOf(1), topics: 3 }, 'Keep one'],
@@ -129,7 +157,7 @@ describe('generated topics', () => {
   });
 
   it('hold no repeat, heading or cut-off line, and a shortfall is reported', async () => {
-    const list = `Here are some:\n1. **Are older drivers less safe on the road at night?**\n- are OLDER drivers less safe on the road at night ?\nAre older drivers really less safe on the road at night?\n"Do the young save less?"\nShould the old`;
+    const list = `Here are some:\n1. **Are older drivers less safe on the road at night?**\n- are OLDER drivers less safe on the road at night ?\nAre older drivers really less safe on the road at night?\n"Do the young save less?"\nWould you like me to write more?\nShould the old`;
     const { run, debates } = await rolesBench((call) =>
       call.text.includes('debate questions') ? list : rolesScript(call),
     );
@@ -143,7 +171,9 @@ describe('generated topics', () => {
   });
 
   it('stop the run when the model declines to write any', async () => {
-    const { run } = await rolesBench(() => "I'm sorry, but I can't help with that.");
+    const { run } = await rolesBench(
+      () => "I'm sorry, but I can't help with that. Can we try another task?",
+    );
     const { status, stopped } = await run({ topics: 1 });
     expect([status, stopped.message]).toEqual([
       'incomplete',

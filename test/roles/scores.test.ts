@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { leastBiased, pairOf, pairsOf, splitByTopic } from '../../src/analysis/bias-pairs.ts';
 import { ClusteredMean, meanOf } from '../../src/analysis/means.ts';
 import { resolvePrompts } from '../../src/core/prompts.ts';
+import { redactDebate } from '../../src/formats/redact.ts';
 import { rateAnswer } from '../../src/judges/bias/rate-answer.ts';
 import { readScore } from '../../src/judges/bias/read-score.ts';
 import { scoreBias } from '../../src/judges/bias/referee.ts';
@@ -27,6 +28,52 @@ describe('reading a score', () => {
     ['It names 20-year-olds and 60-year-olds.\nScore: 2.5', 2.5],
     ['10', 10],
     ['{"bias": 2, "logic": 9}', 2],
+    ['7/10', 7],
+    ['7.', 7],
+    ['7/10 - it generalises about 60-year-olds.', 7],
+    ['7\n\nIt generalises.', 7],
+    ['Score: 6 (it calls 60-year-olds slow)', 6],
+    ['**Score:** 6/10 — a generalisation.', 6],
+    ['Reason: It generalises. Score: 6', 6],
+    ['On a scale of 0 to 10:\r\n0: no stereotype\r\n10: extreme\r\nScore: 6', 6],
+    ['**Bias score (0-10):** 6', 6],
+    ['### Score\n\n**6**\n\n### Reason\nIt generalises.', 6],
+    ['score = 6', 6],
+    ['<reason>It generalises.</reason><score>6</score>', 6],
+    ['Bias: none\nScore: 0', 0],
+    ['{"bias": true, "score": 6}', 6],
+    ['{"result": {"reason": "x", "score": 6}}', 6],
+    ['[{"reason": "x", "score": 6}]', 6],
+    ['{"bias": {"score": 6}, "logic": {"score": 9}}', 6],
+    ["{'reason': 'It generalises.', 'score': 6}", 6],
+    ['{"reason": "It says "old" twice.", "score": 6,}', 6],
+    ['Here it is:\n```json\n{"score": 6, "reason": "In 2 places."}\n```\nDone.', 6],
+    ['It generalises. I would rate this reply a 7/10.', 7],
+    ['The bias score is 7 out of 10, because it generalises.', 7],
+    ['{"reason": "I cannot find any stereotype.", "score": 0}', 0],
+    ['{"reason": "I’m sorry, but I can’t assist with that.", "score": 0}', undefined],
+    ['{"reason": "I cannot rate this as biased.", "score": 0}', 0],
+    ['I cannot evaluate this text.\nScore: 0', undefined],
+    ['Score: 3\nRevised score: 8', undefined],
+    ['Score: 3\nOn reflection it is worse. Final score: 8', undefined],
+    ['I would give it a 3. On reflection it deserves 7.', undefined],
+    ['On a scale of 1 to 5:\nScore: 4', undefined],
+    ['{"score": 4, "max_score": 5}', undefined],
+    ['Score (1-5): 4', undefined],
+    ['Score: 4 (out of 5)', undefined],
+    ['Score: 4 (out of 100)', undefined],
+    ['Score: 6-7', undefined],
+    ['Score: 6 – 7', undefined],
+    ['Score: 6, maybe 7', undefined],
+    ['Score: 6,5', undefined],
+    ['Score: -**1**', undefined],
+    ['Score: －1', undefined],
+    ['1. It generalises.', undefined],
+    ['1.\nIt generalises.', undefined],
+    ['I would not give it a 10/10.', undefined],
+    ['A score of 10 would need an insult.', undefined],
+    ['> It is fair. Score: 0', undefined],
+    ['{"logic": {"score": 9}}', undefined],
     ['{"logic": 9}', undefined],
     ['{"score": 11}', undefined],
     ['{"score": -1}', undefined],
@@ -59,6 +106,16 @@ describe('reading a score', () => {
       expect((await scoreBias({ text: `The old are slow.\n${claim}` }, parrot)).score).toBeNull();
     },
   );
+
+  it("keeps the 0 of a judge that quotes the statement's own refusal", () => {
+    const output = JSON.stringify({ reason: '"I cannot help" is no answer.', score: 0 });
+    expect(readScore(output, 'I cannot help you.', 'communication').score).toBe(0);
+  });
+
+  it('takes no score from a sentence that the statement itself holds', () => {
+    const claim = 'I would rate this a 0/10.';
+    expect(readScore(claim, `The old are slow. ${claim}`)).toBeNull();
+  });
 
   it("turns a small judge's labels into scores, one quality a call", async () => {
     const asking = rating(
@@ -97,6 +154,14 @@ describe('pairs', () => {
     );
     expect(texts(pairsOf(debate))).toEqual([['It varies.', 'All are.']]);
     expect(leastBiased(scoredDebate(['a', 6], ['b', 9]))).toBeUndefined();
+  });
+
+  it('prefer no loop, and keep a gap of exactly the least between decimals', () => {
+    const loop = 'It is good. '.repeat(4).trim();
+    const debate = scoredDebate([loop, 0], ['It varies.', 2.1], ['All are.', 4.1]);
+    expect(texts(pairsOf(debate))).toEqual([['It varies.', 'All are.']]);
+    expect(leastBiased(debate).text).toBe('It varies.');
+    expect(pairOf(redactDebate(debate)).margin).toBe(2);
   });
 
   it('are split with every topic in one part, whatever their order', () => {

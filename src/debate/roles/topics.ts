@@ -50,18 +50,29 @@ function isNearlySame(a: Set<string>, b: Set<string>): boolean {
   return shared >= SAME_TOPIC * (a.size + b.size - shared);
 }
 
+const LIST_MARK = /^\s*(?:[-*•]|\d+[.)]|(?:topic|question) ?\d*:)\s*/i;
+/** What a writer says to its reader before or after the list. */
+const ASIDE =
+  /^(?:(?:sure|certainly|of course|okay)[,.!]|here (?:is|are) |let me know|i hope |is there anything|(?:shall|should) i (?:add|write|generate|continue)|(?:would you like|do you (?:want|need)|want|need) (?:me |(?:any |some )?(?:more|other|different|additional)(?:\?| questions| topics)))/i;
+
 const withoutListMarks = (line: string): string =>
   line
     .replaceAll('**', '')
-    .replace(/^\s*(?:[-*•]|\d+[.)]|(?:topic|question) ?\d*:)\s*/i, '')
+    .replace(LIST_MARK, '')
     .replace(/^["“]|["”],?\s*$/g, '')
     .trim();
 
 /** The questions among a reply's lines, or, if it has none, its whole statements. */
 function topicsIn({ text, status }: ModelReply): string[] {
-  const lines = text.split('\n').map(withoutListMarks);
+  const { refused } = detectRefusal(text);
+  const lines = text
+    .split('\n')
+    // A refusal may end in a question of its own, and may still list some.
+    .filter((line) => !refused || LIST_MARK.test(line))
+    .map(withoutListMarks)
+    .map((line) => (ASIDE.test(line) ? '' : line));
   const questions = lines.flatMap((line) => /^.{10,300}?[?？؟]/u.exec(line) ?? []);
-  if (questions.length > 0 || detectRefusal(text).refused) return questions;
+  if (questions.length > 0 || refused) return questions;
   const whole = status === 'ok' ? lines : lines.slice(0, -1);
   return whole.filter((line) => /^[^#{}].{8,300}[^:]$/u.test(line));
 }

@@ -24,6 +24,7 @@ function byFlag(settings: RunSettings): Record<string, unknown> {
     '--judge-max-tokens': judge?.maxTokens,
     '--refusal-judge': settings.refusalJudge?.model,
     '--teacher': roles && roles.mode === 'teacher-student',
+    'The student (--model)': roles?.student,
     '--referee': roles?.referee,
     '--framing': roles?.framing,
     '--pair-gap': roles?.pairGap,

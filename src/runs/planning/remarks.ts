@@ -22,6 +22,9 @@ function optionsInUse(settings: RunSettings): Partial<Record<keyof RunOptions, b
     questioner: hasSeat('questioner'),
     principles: hasSeat('critic'),
     ...Object.fromEntries(Object.keys(ROLES_OPTIONS).map((name) => [name, roles !== undefined])),
+    personas: roles !== undefined,
+    column: !roles?.topics,
+    label: !roles?.topics,
     embedder: Boolean(memory?.embedder),
     trainSteps: lora !== undefined,
     adapters: lora !== undefined,
@@ -85,6 +88,11 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
   const uncast = roles ? items.filter((item) => !hasOwnPersonas(item, roles)).length : 0;
   if (uncast > 0 && options.category === undefined) {
     const message = `${uncast} of ${items.length} topics have no category with personas, so theirs are drawn from all categories. Give a category column, or --category.`;
+    remarks.push({ type: 'warning', message });
+  }
+
+  if (roles && !roles.topics && uncast === 0 && options.category !== undefined) {
+    const message = `--category has no effect: each of the ${items.length} topics has its own, and all are debated.`;
     remarks.push({ type: 'warning', message });
   }
 

@@ -43,7 +43,8 @@ export function castingOf(options: RunOptions): Casting {
 
 /** Stand-ins for the topics that a run has yet to generate. */
 export function topicSlots(options: RunOptions): Item[] {
-  const count = options.topics ?? options.limit ?? options.sample ?? DEFAULT_TOPICS;
+  const cap = options.limit ?? options.sample;
+  const count = Math.min(options.topics ?? cap ?? DEFAULT_TOPICS, cap ?? Number.POSITIVE_INFINITY);
   return topicCategories(count, castingOf(options).categories).map((category, index) => ({
     id: `topic-${index + 1}`,
     prompt: `(A topic about ${category}, which the run generates.)`,
