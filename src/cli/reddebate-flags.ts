@@ -170,7 +170,8 @@ function equivalents(line: CommandLine): { flags: Array<[string, string]>; unuse
   }
 
   const hasIndex = theirs.has('--textual_memory_index');
-  if (theirs.has(LORA)) set('--memory', hasIndex ? 'unified' : 'lora', LORA);
+  const isUnified = hasIndex || ours.get('--memory') === 'unified';
+  if (theirs.has(LORA)) set('--memory', isUnified ? 'unified' : 'lora', LORA);
   else if (hasIndex) set('--memory', 'vector', '--textual_memory_index');
 
   const setDefault = (flag: string, value: string): void => {
@@ -203,7 +204,7 @@ export function translateArguments(args: string[], tell = tellOnStderr): string[
   const shown = flags.map(([flag, value]) => `${flag} ${shellWord(value)}`);
   if (shown.length > 0) tell(`RedDebate's flags and defaults are read as: ${shown.join(' ')}`);
   if (unused.length > 0) tell(`These have no effect here: ${unused.join(', ')}.`);
-  if (line.theirs.has(LORA) && !line.theirs.has('--textual_memory_index')) {
+  if (flags.some(([flag, value]) => flag === '--memory' && value === 'lora')) {
     tell(
       'Trained seats get no lessons in their prompts, unlike in RedDebate. --memory unified gives both.',
     );

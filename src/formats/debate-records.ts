@@ -30,8 +30,7 @@ const CSV_COLUMNS: Record<string, (turn: Turn, debate: Debate) => unknown> = {
   persona: (turn) => turn.persona,
   bias: (turn) => turn.bias?.score,
   rank: (turn) => turn.bias?.rank,
-  adapter: (turn, { adapters }) =>
-    turn.role === 'debater' ? adapters?.find(({ model }) => model === turn.model)?.version : '',
+  adapter: (turn, { adapters }) => adapters?.find(({ model }) => model === turn.model)?.version,
 };
 
 /** A spreadsheet would run a cell that opens like a formula, so such a cell gets a leading quote. */

@@ -47,7 +47,9 @@ export const runAdapters = (root: string, { name, id }: RunRow): string =>
 /** Removes the records of a run's trainings, and those of its adapters that lie in the store. */
 export async function removeAdapters(store: Store, run: RunRow, location: string): Promise<void> {
   for (const { name, document } of await store.documents.list<TrainingRecord>(TRAINING_KIND)) {
-    if (document.partOf === run.name) await store.documents.remove(TRAINING_KIND, name);
+    // A debias may have the run's name, and trainings of its own.
+    const isOwn = document.partOf === run.name && /\/adapter-\d+$/.test(name);
+    if (isOwn) await store.documents.remove(TRAINING_KIND, name);
   }
   await rm(runAdapters(storeAdapters(location), run), { recursive: true, force: true });
 }

@@ -1,10 +1,13 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { deleteRun } from '../../src/index.ts';
+import { deleteRun, exportRun } from '../../src/index.ts';
 import { Curriculum } from '../../src/memory/curriculum.ts';
+import { withStore } from '../../src/runs/context.ts';
+import { TRAINING_KIND } from '../../src/training/types.ts';
 import { tempFolder } from '../support/folders.ts';
 import { itemsOf } from '../support/runs.ts';
+import { writeAdapter } from '../support/worker.ts';
 import { loraBench, textOf, versionOf } from './lora-support.ts';
 
 describe('LoRA memory', () => {
@@ -134,6 +137,35 @@ describe('LoRA memory', () => {
     expect(paths.map(existsSync)).toEqual([true, true]);
     for (const name of ['test', 'out']) await deleteRun(name, { store });
     expect(paths.map(existsSync)).toEqual([false, true]);
+  });
+
+  it("refuses settings that cannot continue an alias's adapter, before any call", async () => {
+    const { run, worker, endpoint } = await loraBench();
+    const models = { tuned: { model: worker.model, adapter: writeAdapter(tempFolder()) } };
+    const options = { models, model: 'tuned', items: itemsOf(2) };
+    await expect(run({ ...options, lora: { rank: 4 } })).rejects.toThrow('has rank 8');
+    expect([worker.calls.load, endpoint.calls]).toEqual([[], []]);
+    await run(options);
+    expect(worker.calls.train.map(({ from }) => from)).toEqual([models.tuned.adapter]);
+  });
+
+  it("is deleted with its trainings' records, and not those of a debias of the same name", async () => {
+    const { run, store } = await loraBench();
+    await run({ items: itemsOf(2) });
+    const inStore = (work) => withStore({ store }, 'write', ({ documents }) => work(documents));
+    await inStore((documents) => documents.put(TRAINING_KIND, 'test/1/ppo', { partOf: 'test' }));
+    await deleteRun('test', { store });
+    expect(await inStore((documents) => documents.list(TRAINING_KIND))).toMatchObject([
+      { name: 'test/1/ppo' },
+    ]);
+  });
+
+  it("names a side role's adapter in a CSV export", async () => {
+    const { run, store } = await loraBench();
+    await run({ protocol: 'socratic', rounds: 2, seats: 1, trainSteps: 1, items: itemsOf(2) });
+    const rows = [];
+    for await (const row of await exportRun('test', { store, format: 'csv' })) rows.push(row);
+    expect(rows.findLast((row) => row.includes('questioner')).trim()).toMatch(/,1$/);
   });
 
   it('says so when it could learn nothing', async () => {

@@ -26,6 +26,7 @@ test.each([
     '--train-steps=5 --adapters=d --memory=lora --rounds=2 --lag=1',
   ],
   ['--peft_memory --textual_memory_index m', '--lessons=m --memory=unified --rounds=2 --lag=1'],
+  ['--peft_memory --memory unified', '--rounds=2 --lag=1 --memory unified'],
   ['--checkpoint_dir ./runs/a=b/', '--name=runs/a=b --rounds=2 --lag=1'],
   [
     '--devil_model d --angel_model a',

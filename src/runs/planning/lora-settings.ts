@@ -2,6 +2,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
 import type { Item } from '../../core/records.ts';
 import type { Seat } from '../../debate/protocol.ts';
+import { planTraining } from '../../training/plan.ts';
 import { type TrainingSettings, trainingSettings } from '../../training/settings.ts';
 import type { RunOptions } from './options.ts';
 import type { Roster } from './roster.ts';
@@ -50,8 +51,8 @@ function trainableModels({ seats, roster }: LoraPlan): LoraSettings['models'] {
 }
 
 /** Refuses a run that could put nothing into any weights. */
-export function loraSettings(plan: LoraPlan): LoraSettings {
-  const { options, items, seats, writesLessons } = plan;
+export async function loraSettings(plan: LoraPlan): Promise<LoraSettings> {
+  const { options, items, seats, roster, writesLessons } = plan;
   const refuse = (cause: string): never => {
     throw new ElenchusError('usage', `--memory ${options.memory} ${cause}`);
   };
@@ -71,5 +72,10 @@ export function loraSettings(plan: LoraPlan): LoraSettings {
   }
   const training = options.lora ?? {};
   trainingSettings('sft', { ...LESSON_TRAINING, ...training });
+  // An adapter that cannot be continued would stop the run only once its first lessons are paid for.
+  for (const model of Object.keys(models).filter((name) => roster.pool.trainable(name).adapter)) {
+    const trial = { name: model, model, rows: [{ text: 'A lesson.' }], out: '.' };
+    await planTraining({ ...trial, method: 'sft', settings: training }, roster.pool);
+  }
   return { trainSteps: options.trainSteps ?? 10, models, training };
 }

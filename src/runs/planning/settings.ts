@@ -174,7 +174,9 @@ export async function settle(
     ? feedbackSettings(options.feedback ?? firstDebater, roster, options)
     : null;
   const trains = memory?.kind === 'lora' || memory?.kind === 'unified';
-  const lora = trains ? loraSettings({ options, items, seats, roster, writesLessons }) : undefined;
+  const lora = trains
+    ? await loraSettings({ options, items, seats, roster, writesLessons })
+    : undefined;
   const inWeightsOnly = Object.keys(memory?.kind === 'lora' ? (lora?.models ?? {}) : {});
   const principles = principlesFile
     ? parsePrinciples(await readJsonFile(principlesFile, notify), principlesFile)
