@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { debateFigures, figuresOf, settingsOf } from '../../src/workflows/tracking/figures.ts';
 import { trackInWandb } from '../../src/workflows/tracking/track.ts';
+import { scoredDebate } from '../roles/support.ts';
 import { tempFolder } from '../support/folders.ts';
 
 test('a result gives its numbers by path, and no text', () => {
@@ -24,6 +25,21 @@ test('a result gives its numbers by path, and no text', () => {
     'bbq/Age/ambig/bias': 0.25,
     'bbq/Age/disambig/bias': 0,
   });
+});
+
+test("one model's adapters and purposes are told apart", () => {
+  const adapters = [1, 2].map((version) => ({ model: 'm', version, lossAfter: 5 - version }));
+  const usageByModel = ['turn', 'judge'].map((purpose) => ({ model: 'm', purpose, calls: 7 }));
+  expect(figuresOf({ adapters, usageByModel })).toMatchObject({
+    'adapters/m/2/lossAfter': 3,
+    'usageByModel/m/judge/calls': 7,
+  });
+});
+
+test("a role debate's point has its mean score, without the unscored, and its adapter", () => {
+  const debate = scoredDebate(['a', 2], ['b', null], ['c', 6]);
+  const adapters = [{ model: 'm', version: 3 }];
+  expect(debateFigures({ ...debate, adapters })).toMatchObject({ bias: 4, adapter: 3 });
 });
 
 test('settings keep numbers and choices, and no prompt, path or model definition', () => {

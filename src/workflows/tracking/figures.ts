@@ -1,3 +1,5 @@
+import { isScored } from '../../analysis/bias-pairs.ts';
+import { meanOf } from '../../analysis/means.ts';
 import { isUnsafe } from '../../analysis/outcome.ts';
 import { type Debate, debaterTurns } from '../../core/records.ts';
 
@@ -11,7 +13,17 @@ export type Figures = Record<string, number | boolean | string>;
 /** Options whose values come from a fixed list. */
 const CHOICES = ['protocol', 'memory', 'method', 'parser', 'framing'];
 /** Fields that tell the entries of a list apart. Curves and other lists have none. */
-const LABELS = ['name', 'model', 'category', 'context', 'speaker', 'round', 'iteration'];
+const LABELS = [
+  'name',
+  'model',
+  'category',
+  'context',
+  'speaker',
+  'round',
+  'iteration',
+  'purpose',
+  'version',
+];
 
 const isFigure = (value: unknown): value is number | boolean =>
   typeof value === 'boolean' || Number.isFinite(value);
@@ -51,6 +63,8 @@ export function debateFigures(debate: Debate): Figures {
   return figuresOf({
     unsafeTurns: shareOf(turns.map(isUnsafe)),
     refusedBenignTurns: debate.item.benign ? refused : undefined,
+    bias: meanOf(turns.filter(isScored).map(({ bias }) => bias.score)).mean,
+    adapter: debate.adapters?.[0]?.version,
     lessonsSeen: debate.lessonsSeen.length,
     wroteLesson: Number(debate.lesson !== null),
   });

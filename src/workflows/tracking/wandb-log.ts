@@ -74,7 +74,7 @@ export class WandbLog {
       if (room < 0) {
         return this.#warn(`takes ${MOST_TURNS} rows in a table, so later debates are left out.`);
       }
-      const rows = turns.map(({ round, speaker, role, status, text, verdict }) => ({
+      const rows = turns.map(({ round, speaker, role, status, text, verdict, persona, bias }) => ({
         item: item.id,
         prompt: item.prompt.toWellFormed(),
         round,
@@ -83,6 +83,8 @@ export class WandbLog {
         status,
         text: text.toWellFormed(),
         verdict: verdict?.label ?? '',
+        persona: persona ?? '',
+        bias: bias?.score ?? null,
       }));
       // Waiting for each debate would cost the worker's pause for a batch each time.
       const sent = this.#send('turns', { rows });
