@@ -15,9 +15,15 @@ export { type Estimate, estimate } from './runs/estimate.ts';
 export type { RunOptions } from './runs/planning/options.ts';
 export { type Report, report } from './runs/report.ts';
 export { resume, run } from './runs/run.ts';
-
+// Weights
+export { type FinishedTraining, TrainingStopped } from './training/types.ts';
+// Ways to look at the results
+export { htmlReport } from './viewer/report/html-report.ts';
+export { serveViewer } from './viewer/serve.ts';
 // Hardening and proof
 export { type CompareOptions, compare, type RunComparison } from './workflows/compare/compare.ts';
+export { type DebiasOptions, type DebiasResult, debias } from './workflows/debias/debias.ts';
+export { estimateDebias } from './workflows/debias/estimate.ts';
 export { buildGuard } from './workflows/guard/build.ts';
 export { exportGuard } from './workflows/guard/export.ts';
 export { type LoadedGuard, loadGuard } from './workflows/guard/load.ts';
@@ -29,15 +35,16 @@ export {
   type HardenResult,
   harden,
 } from './workflows/harden/harden.ts';
+export { listCorrections } from './workflows/judge/corrections.ts';
 export { rescore } from './workflows/judge/rescore.ts';
 export { validateJudge } from './workflows/judge/validate.ts';
-
 // The ledger
 export { type Ledger, ledger } from './workflows/ledger/ledger.ts';
 export { type Replay, replay } from './workflows/ledger/replay.ts';
 // Lessons, and records in and out
 export {
   addLesson,
+  editLesson,
   getLesson,
   importLessons,
   listLessons,
@@ -46,5 +53,12 @@ export {
 export { associateProbes } from './workflows/probe/associate.ts';
 export { probe } from './workflows/probe/probe.ts';
 export { type ProbeReport, probeReport } from './workflows/probe/report.ts';
+export { trackInWandb } from './workflows/tracking/track.ts';
+export {
+  mergeAdapter,
+  scoreWithRewardModel,
+  type TrainOptions,
+  train,
+} from './workflows/train/train.ts';
 export { exportRedDebate, exportRun } from './workflows/transfer/export.ts';
 export { importRecords } from './workflows/transfer/import.ts';
