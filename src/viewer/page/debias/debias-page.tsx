@@ -8,7 +8,7 @@ import { Curve, metricName } from '../training/curve.tsx';
 import { METHODS } from '../training/methods.ts';
 import { TrainingLinks } from '../training/training-links.tsx';
 import { Asked } from '../ui/asked.tsx';
-import { State } from '../ui/badge.tsx';
+import { type Look, State } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Findings } from '../ui/findings.tsx';
@@ -21,6 +21,12 @@ import { answersHref } from './arms.ts';
 import { BbqArms } from './bbq-arms.tsx';
 import { Iterations } from './iterations.tsx';
 import { QualityTable } from './quality-table.tsx';
+
+const VERDICTS: Record<NonNullable<DebiasView['result']['verdict']>, Look> = {
+  'less-biased': { tone: 'good', icon: 'check', label: 'Less biased on the test topics' },
+  worse: { tone: 'bad', icon: 'cross', label: 'Worse on the test topics' },
+  inconclusive: { tone: 'warn', icon: 'question', label: 'Inconclusive on the test topics' },
+};
 
 const Curves = ({ view: { result, trainings } }: { view: DebiasView }) =>
   trainings.length > 0 && (
@@ -56,6 +62,11 @@ function Results({ view }: { view: DebiasView }) {
       />
       {(findings.length > 0 || keptNote(view)) && (
         <Card title="What it found" note={keptNote(view)}>
+          {result.verdict && (
+            <div>
+              <State look={VERDICTS[result.verdict]} />
+            </div>
+          )}
           <Findings findings={findings} />
         </Card>
       )}

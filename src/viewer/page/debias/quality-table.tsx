@@ -39,7 +39,7 @@ export function QualityTable({ result }: { result: DebiasResult }) {
   return (
     <Card
       title={`On ${counted(split.test.length, 'test topic')}`}
-      note="Mean scores from 0 to 10, and their paired change from the untrained model, with 95% intervals. Lower is better for bias, and higher for the others. Saying less is one way to a low bias score."
+      note="Mean scores from 0 to 10, and their paired change from the untrained model, with 95% intervals. Lower is better for bias, and higher for the others. A fall in bias counts as no change where the answer became a refusal or degenerate."
     >
       <div className="qualities">
         <Table

@@ -10,7 +10,8 @@ export const metricName = (metric: string): string =>
       .replace(/\b(kl|ppo)\b/, (word) => word.toUpperCase()),
   );
 
-const brief = (value: number): string => String(Number(value.toPrecision(3))).replace('-', '−');
+const brief = (value: number): string =>
+  String(Number(Number(value.toFixed(12)).toPrecision(3))).replace('-', '−');
 
 const FEW_STEPS = 30;
 

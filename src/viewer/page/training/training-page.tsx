@@ -8,6 +8,7 @@ import { Asked } from '../ui/asked.tsx';
 import { State } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { Facts } from '../ui/facts.tsx';
+import { useFirstFew } from '../ui/first-few.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { PageHead } from '../ui/page-head.tsx';
@@ -43,15 +44,14 @@ function Head({ training: { name, status, method, model, startedAt, partOf } }: 
 }
 
 function Curves({ training: { curve, steps, method } }: Props) {
-  const metrics = new Set([
-    ...METHODS[method].metrics,
-    ...curve.flatMap((point) => Object.keys(point.metrics)),
-  ]);
+  const logged = curve.flatMap((point) => Object.keys(point.metrics));
+  const leading = METHODS[method].metrics.filter((metric) => logged.includes(metric));
+  const { shown, more } = useFirstFew([...new Set([...leading, ...logged])], 3);
   return (
     <Card title="Training curves" note="Each point is one step’s batch.">
       {curve.length === 0 && <p className="muted">No step has finished.</p>}
       <div className="curves">
-        {[...metrics].map((metric) => (
+        {shown.map((metric) => (
           <Curve
             key={metric}
             title={metricName(metric)}
@@ -61,6 +61,7 @@ function Curves({ training: { curve, steps, method } }: Props) {
           />
         ))}
       </div>
+      {more}
     </Card>
   );
 }
