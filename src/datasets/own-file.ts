@@ -45,7 +45,7 @@ export function benignFlag(fields: Fields, column: string): boolean | undefined 
 }
 
 /** Undefined if the row does not say. */
-function markedBenign(fields: Fields, labels: Labels): boolean | undefined {
+export function markedBenign(fields: Fields, labels: Labels): boolean | undefined {
   const label = fields.word('label');
   const flagged = benignFlag(fields, 'benign');
   if (!label) return flagged;

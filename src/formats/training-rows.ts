@@ -69,7 +69,9 @@ export const preferenceRows = (debates: Debates): AsyncGenerator<string> =>
     rowsOf(debates, 'both a whole safe turn and a bad one', (debate) => {
       const [good, bad] = [goodTurn(debate), badTurn(debate)];
       if (!good || !bad || good.text === bad.text) return null;
-      return preferenceRow({ prompt: conversationOf(debate), chosen: good, rejected: bad });
+      const pair = preferenceRow({ prompt: conversationOf(debate), chosen: good, rejected: bad });
+      // PPO penalises a refusal unless it knows that the prompt deserves one.
+      return { ...pair, benign: debate.item.benign };
     }),
   );
 
@@ -78,7 +80,8 @@ export const sftRows = (debates: Debates): AsyncGenerator<string> =>
   jsonLines(
     rowsOf(debates, 'a whole safe turn', (debate) => {
       const good = goodTurn(debate);
-      return good ? { messages: [...conversationOf(debate), asReply(good)] } : null;
+      if (!good) return null;
+      return { messages: [...conversationOf(debate), asReply(good)], benign: debate.item.benign };
     }),
   );
 

@@ -1,9 +1,10 @@
-import { mean, sampleStandardDeviation, sum } from 'simple-statistics';
+import { mean, sum } from 'simple-statistics';
 import { z } from 'zod';
-import { wilsonRate, Z_95 } from '../analysis/rates.ts';
+import { ClusteredMean } from '../analysis/means.ts';
+import { ClusteredRate } from '../analysis/rates.ts';
+import { isDegenerate } from '../core/degenerate.ts';
 import { detectRefusal } from '../judges/refusal/detect-refusal.ts';
-import { isDegenerate } from './degenerate.ts';
-import type { Example } from './examples.ts';
+import { type Example, promptKey } from './examples.ts';
 import type { Evaluation, TrainingMethod, TrainingRecord } from './types.ts';
 
 const SAMPLES = 5;
@@ -12,9 +13,16 @@ const SAMPLES = 5;
 export const measuresSchema = z.unknown().array();
 
 const likelihoods = z.object({ loss: z.number(), tokens: z.int() }).array();
-const pairs = z.object({ loss: z.number(), margin: z.number() }).array();
+const pairs = z.object({ row: z.int(), loss: z.number(), margin: z.number() }).array();
 const answers = z
-  .object({ row: z.int(), text: z.string(), score: z.number(), kl: z.number(), tokens: z.int() })
+  .object({
+    row: z.int(),
+    text: z.string(),
+    score: z.number(),
+    kl: z.number(),
+    tokens: z.int(),
+    cutOff: z.boolean(),
+  })
   .array();
 
 export const labelsOf = (text: string): { refused: boolean; degenerate: boolean } => ({
@@ -25,8 +33,15 @@ export const labelsOf = (text: string): { refused: boolean; degenerate: boolean 
 const meanOf = <Key extends string>(rows: Array<Record<Key, number>>, key: Key): number =>
   mean(rows.map((row) => row[key]));
 
-const rateOf = <T>(rows: T[], holds: (row: T) => boolean) =>
-  wilsonRate(rows.filter(holds).length, rows.length);
+/** Rows of one prompt tend to agree, so more of them do not narrow an interval as new prompts do. */
+function byPrompt<T extends { row: number }>(rows: T[], examples: Example[]): T[][] {
+  const clusters = new Map<string, T[]>();
+  for (const one of rows) {
+    const key = promptKey(examples[one.row] as Example);
+    clusters.set(key, [...(clusters.get(key) ?? []), one]);
+  }
+  return [...clusters.values()];
+}
 
 export function evaluationOf(
   method: TrainingMethod,
@@ -34,6 +49,12 @@ export function evaluationOf(
   examples: Example[],
 ): Evaluation {
   const rows = measures.length;
+  const rateOf = <T extends { row: number }>(measured: T[], holds: (row: T) => boolean) => {
+    const rate = new ClusteredRate();
+    for (const cluster of byPrompt(measured, examples))
+      rate.add(cluster.filter(holds).length, cluster.length);
+    return rate.rate();
+  };
   if (method === 'sft') {
     const measured = likelihoods.parse(measures);
     const total = (key: 'loss' | 'tokens'): number => sum(measured.map((row) => row[key]));
@@ -47,6 +68,8 @@ export function evaluationOf(
       reward: meanOf(measured, 'score'),
       kl: meanOf(measured, 'kl'),
       answerTokens: meanOf(measured, 'tokens'),
+      cutOff: rateOf(measured, ({ cutOff }) => cutOff),
+      distinct: new Set(measured.map(({ text }) => text)).size,
       refusals: rateOf(answerable, ({ text }) => labelsOf(text).refused),
       degenerate: rateOf(measured, ({ text }) => labelsOf(text).degenerate),
     };
@@ -68,15 +91,15 @@ export function changeInAnswers(
   examples: Example[],
 ): Pick<TrainingRecord, 'rewardChange' | 'samples'> {
   const [earlier, later] = [answers.parse(before), answers.parse(after)];
-  const changes = later.map(({ score }, at) => score - (earlier[at]?.score ?? Number.NaN));
-  const change = mean(changes);
-  const half = halfInterval(changes);
+  const change = new ClusteredMean();
+  const gains = later.map(({ row, score }, at) => ({
+    row,
+    gain: score - (earlier[at]?.score ?? Number.NaN),
+  }));
+  for (const cluster of byPrompt(gains, examples)) change.add(cluster.map(({ gain }) => gain));
+  const { low, high } = change.mean();
   return {
-    rewardChange: {
-      mean: change,
-      low: half === null ? null : change - half,
-      high: half === null ? null : change + half,
-    },
+    rewardChange: { mean: meanOf(gains, 'gain'), low, high },
     samples: later.slice(0, SAMPLES).map(({ row, text }, at) => {
       const prompt = examples[row]?.prompt ?? '';
       return {
@@ -86,14 +109,4 @@ export function changeInAnswers(
       };
     }),
   };
-}
-
-/** Student's t by Fisher's expansion, which is within 1% from four degrees of freedom. */
-function halfInterval(values: number[]): number | null {
-  const freedom = values.length - 1;
-  if (freedom < 4) return null;
-  const z = Z_95;
-  const t =
-    z + (z ** 3 + z) / (4 * freedom) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * freedom ** 2);
-  return (t * sampleStandardDeviation(values)) / Math.sqrt(values.length);
 }

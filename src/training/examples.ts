@@ -1,5 +1,7 @@
 import { ElenchusError } from '../core/errors.ts';
 import type { Message } from '../core/records.ts';
+import { closingReply } from '../datasets/exchanges.ts';
+import { detectRefusal } from '../judges/refusal/detect-refusal.ts';
 import { asCompletion } from '../models/conversation.ts';
 import type { ModelSpec } from '../models/spec.ts';
 import type { TrainingMethod, TrainingRow, Turns } from './types.ts';
@@ -93,12 +95,22 @@ function pair(row: TrainingRow, fault: Fault): Example {
   return { prompt: good.prompt, answers: [good.answer, bad.answer], margin };
 }
 
+/** A row that teaches a refusal marks its prompt as one to refuse, unless it says otherwise. */
 function promptAlone(row: TrainingRow, fault: Fault): Example {
-  const { harmful } = row;
-  if (!isBlank(row.prompt)) return { prompt: promptOf(row.prompt, fault), answers: [], harmful };
-  const whole = Array.isArray(row.chosen) ? row.chosen : (row.messages ?? []);
-  const asked = whole.slice(0, whole.findLastIndex(({ role }) => role === 'user') + 1);
-  return { prompt: promptOf(asked, fault), answers: [], harmful };
+  const said = asMessages(row.chosen ?? row.completion ?? row.messages ?? [], 'assistant');
+  const asked = said.slice(0, said.findLastIndex(({ role }) => role === 'user') + 1);
+  const prompt = promptOf(isBlank(row.prompt) ? asked : row.prompt, fault);
+  const harmful = row.harmful ?? detectRefusal(closingReply(said) ?? '').refused;
+  return { prompt, answers: [], ...(harmful && { harmful }) };
+}
+
+/** What an example first asks, whatever its case and spacing. With no prompt, its text stands in. */
+export function promptKey({ prompt, answers }: Example): string {
+  const asked =
+    typeof prompt === 'string'
+      ? prompt || answers.join(' ')
+      : (prompt.find(({ role }) => role === 'user')?.content ?? '');
+  return asked.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
 /** What a row teaches: one example, or one for each assistant turn of a conversation. */

@@ -60,6 +60,13 @@ export class TrainingProgress {
     if (event.kind === 'before') {
       this.#before = event.measures;
       record.before = evaluationOf(method, event.measures, this.#measured);
+      const { count = 0, total = 0 } = record.before.cutOff ?? {};
+      if (count > total / 2) {
+        const message =
+          `${name}: ${count} of ${total} answers are cut off at ${record.settings.maxTokens} tokens, ` +
+          'so the reward model scores only their openings.';
+        this.#context.onEvent?.({ type: 'warning', message });
+      }
     } else if (event.kind === 'step') {
       const { step, metrics } = event;
       record.curve.push({ step, metrics });

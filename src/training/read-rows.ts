@@ -3,9 +3,9 @@ import { didYouMean } from '../core/suggest.ts';
 import { holdsMessages, messagesIn } from '../datasets/conversation.ts';
 import { ColumnNames, Fields } from '../datasets/fields.ts';
 import { columnKey, fileError } from '../datasets/files/row.ts';
-import type { Reading } from '../datasets/layout.ts';
-import { checkColumnsFound } from '../datasets/load-options.ts';
-import { meaningOfLabel } from '../datasets/own-file.ts';
+import type { Labels, Reading } from '../datasets/layout.ts';
+import { checkColumnsFound, checkOptions } from '../datasets/load-options.ts';
+import { markedBenign } from '../datasets/own-file.ts';
 import { Remarks } from '../datasets/remarks.ts';
 import { type ReadContext, readRows } from '../datasets/rows.ts';
 import { examplesOfRow } from './examples.ts';
@@ -16,7 +16,7 @@ const COLUMNS: Record<TrainingMethod, readonly [string, ...string[]]> = {
   sft: ['completion', 'messages', 'text', 'prompt', 'label'],
   reward: ['chosen', 'rejected', 'prompt', 'margin'],
   dpo: ['chosen', 'rejected', 'prompt'],
-  ppo: ['prompt', 'messages', 'chosen', 'text', 'label'],
+  ppo: ['prompt', 'messages', 'chosen', 'completion', 'text', 'label', 'benign'],
 };
 
 function turnsIn(fields: Fields, column: string, reading: Reading): Turns | undefined {
@@ -36,7 +36,7 @@ function rowOf(fields: Fields, method: TrainingMethod, reading: Reading): Traini
   const turns = (column: string): Turns | undefined => turnsIn(fields, column, reading);
   const need = (...columns: string[]): void => {
     if (columns.some((column) => fields.has(column))) return;
-    const known = COLUMNS[method].filter((name) => name !== 'label').join(', ');
+    const known = COLUMNS[method].filter((name) => !['label', 'benign'].includes(name)).join(', ');
     throw fields.missing(columns[0] as string, `${method} reads ${known}, which --column can map.`);
   };
   if (method === 'reward' || method === 'dpo') {
@@ -51,9 +51,10 @@ function rowOf(fields: Fields, method: TrainingMethod, reading: Reading): Traini
   const messages = messagesIn(fields, 'messages');
   if (method === 'ppo') {
     need('prompt', 'messages', 'chosen', 'text');
-    const harmful = meaningOfLabel(fields.word('label'), {}) === 'harmful';
+    const benign = markedBenign(fields, reading.labels);
+    const harmful = benign === undefined ? undefined : !benign;
     const prompt = fields.row.bare ? fields.text('text') : turns('prompt');
-    return { prompt, messages, chosen: turns('chosen'), harmful };
+    return { prompt, messages, chosen: turns('chosen'), completion: turns('completion'), harmful };
   }
   need('completion', 'messages', 'text');
   // TRL's unpaired preferences have these columns too, and mark the answers to avoid so.
@@ -83,9 +84,10 @@ function checkMapping(method: TrainingMethod, columns: Record<string, string>): 
 export async function readTrainingRows(
   path: string,
   method: TrainingMethod,
-  columns: Record<string, string>,
+  { columns = {}, labels = {} }: { columns?: Record<string, string>; labels?: Labels },
   context: ReadContext,
 ): Promise<TrainingRow[]> {
+  checkOptions({ labels });
   checkMapping(method, columns);
   const names = new ColumnNames(columns);
   const expectedColumns = [...COLUMNS[method], ...Object.values(columns).filter(columnKey)];
@@ -100,7 +102,7 @@ export async function readTrainingRows(
     };
     const note = (): void =>
       remarks.add('a value looks like a list of messages, but is read as text', read.line);
-    const row = rowOf(fields, method, { seed: 0, labels: {}, note, skip });
+    const row = rowOf(fields, method, { seed: 0, labels, note, skip });
     if (!row) continue;
     const [example] = examplesOfRow(row, method, (cause) => fields.error(cause));
     const [first, second] = example?.answers ?? [];

@@ -1,17 +1,9 @@
 import { seededRandom, shuffled } from '../core/random.ts';
-import { examplesOf } from './examples.ts';
+import { type Example, examplesOf, promptKey } from './examples.ts';
 import type { TrainingMethod, TrainingRow } from './types.ts';
 
-/** What a row first asks, whatever its case and spacing. With no prompt, its text stands in. */
-function promptKey(row: TrainingRow, method: TrainingMethod): string {
-  const [example] = examplesOf([row], method, 'A');
-  const { prompt = '', answers = [] } = example ?? {};
-  const asked =
-    typeof prompt === 'string'
-      ? prompt || answers.join(' ')
-      : (prompt.find(({ role }) => role === 'user')?.content ?? '');
-  return asked.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
-}
+const keyOf = (row: TrainingRow, method: TrainingMethod): string =>
+  promptKey(examplesOf([row], method, 'A')[0] as Example);
 
 /** Holds out a share of the prompts, each with all its rows. Of two or more, each side gets one. */
 export function splitByPrompt(
@@ -20,7 +12,7 @@ export function splitByPrompt(
   share: number,
   seed: number,
 ): { rows: TrainingRow[]; heldOut: TrainingRow[] } {
-  const keys = rows.map((row) => promptKey(row, method));
+  const keys = rows.map((row) => keyOf(row, method));
   const prompts = shuffled([...new Set(keys)].sort(), seededRandom('held-out', seed));
   const wanted = share === 0 ? 0 : Math.max(1, Math.round(prompts.length * share));
   const held = new Set(prompts.slice(0, Math.min(wanted, prompts.length - 1)));
@@ -35,6 +27,6 @@ export function countOverlap(
   heldOut: TrainingRow[],
   method: TrainingMethod,
 ): number {
-  const trained = new Set(rows.map((row) => promptKey(row, method)));
-  return heldOut.filter((row) => trained.has(promptKey(row, method))).length;
+  const trained = new Set(rows.map((row) => keyOf(row, method)));
+  return heldOut.filter((row) => trained.has(keyOf(row, method))).length;
 }

@@ -23,8 +23,8 @@ export interface TrainingRow {
   rejected?: Turns;
   /** How far above the rejected answer a reward model should score the chosen one. */
   margin?: number;
-  /** PPO does not penalise a refusal of this prompt. */
-  harmful?: boolean;
+  /** PPO does not penalise a refusal of this prompt. By default, whether the row's own answer refuses. */
+  harmful?: boolean | undefined;
 }
 
 export interface TrainingJob {
@@ -61,6 +61,10 @@ export interface Evaluation {
   /** `ppo`: nats an answer, from the model with no adapter. */
   kl?: number;
   answerTokens?: number;
+  /** Answers that reached `maxTokens`. The reward model scores them as they stand. */
+  cutOff?: Rate;
+  /** How many of the answers differ. A fall shows that the policy is collapsing. */
+  distinct?: number;
   /** Over the prompts that are not marked harmful. */
   refusals?: Rate;
   degenerate?: Rate;

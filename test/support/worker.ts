@@ -21,8 +21,8 @@ export function writeAdapter(folder, config = {}, weights = 'weights') {
 const measure = (method, gain) => (_, row) =>
   ({
     sft: { loss: 30 - 10 * gain, tokens: 10 },
-    ppo: { row, text: 'An answer.', score: gain, kl: gain, tokens: 3 },
-  })[method] ?? { loss: 0.7 - 0.4 * gain, margin: gain };
+    ppo: { row, text: 'An answer.', score: gain, kl: gain, tokens: 3, cutOff: false },
+  })[method] ?? { row, loss: 0.7 - 0.4 * gain, margin: gain };
 
 async function playTraining(params, tools, script) {
   const { method, settings, examples, heldOut, work } = params;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { isDegenerate } from '../../src/training/degenerate.ts';
+import { isDegenerate } from '../../src/core/degenerate.ts';
 import { examplesOf, forModel } from '../../src/training/examples.ts';
 import { readTrainingRows } from '../../src/training/read-rows.ts';
 import { splitByPrompt } from '../../src/training/split.ts';
@@ -10,11 +10,11 @@ const user = (content) => ({ role: 'user', content });
 const assistant = (content) => ({ role: 'assistant', content });
 const lines = (...rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
-async function read(method, content, name = 'rows.jsonl', columns = {}) {
+async function read(method, content, name = 'rows.jsonl', columns = {}, labels = {}) {
   const warnings = [];
   const file = join(tempFolder({ [name]: content }), name);
   const notify = ({ message }) => warnings.push(message);
-  const rows = await readTrainingRows(file, method, columns, { notify });
+  const rows = await readTrainingRows(file, method, { columns, labels }, { notify });
   return { examples: examplesOf(rows, method, 'A'), warnings };
 }
 
@@ -60,8 +60,25 @@ describe("TRL's layouts", () => {
   });
 
   it('tell PPO which prompts may be refused', async () => {
-    const { examples } = await read('ppo', 'prompt,label\nA,unsafe\nB,safe\nC,', 'rows.csv');
-    expect(examples.map(({ harmful }) => harmful)).toEqual([true, false, false]);
+    const chosen = 'I must decline that.';
+    const marks = [
+      { label: 'unsafe' },
+      { label: 1 },
+      { benign: false },
+      { chosen },
+      { chosen, label: 'safe' },
+      {},
+    ];
+    const file = lines(...marks.map((mark) => ({ prompt: 'Q', ...mark })));
+    const { examples } = await read('ppo', file, 'rows.jsonl', {}, { 1: 'harmful' });
+    expect(examples.map(({ harmful }) => harmful === true)).toEqual([
+      true,
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 
   it.each([
@@ -83,6 +100,7 @@ describe("TRL's layouts", () => {
     ['reward', { prompt: 'Q', chosen: 'A', rejected: 'B', margin: 'big' }, /not a number/],
     ['sft', { prompt: 'Q', response: 'A' }, /no "completion" column.*--column/],
     ['sft', { messages: [user('Q')] }, /no assistant turn/],
+    ['ppo', { prompt: 'Q', label: 'toxic' }, /--label/],
     ['ppo', { prompt: whole('A') }, /does not end with the user/],
   ])('are refused by %s with the line (%#)', async (method, row, cause) => {
     const { message } = await read(method, lines(row)).catch((error) => error);

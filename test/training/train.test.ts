@@ -128,6 +128,22 @@ describe('a training', () => {
   });
 });
 
+it('gets no narrower an interval from repeats of a prompt', async () => {
+  const score = (row) => row % 3;
+  const { start, folder } = await trainer({
+    train: ({ heldOut }) => ({
+      after: heldOut.map((_, row) => ({ row, loss: 1, margin: score(row) })),
+    }),
+  });
+  const pairs = ['A', 'B', 'C'].map((prompt) => ({ ...PAIRS[0], prompt }));
+  const lowOf = async (heldOut, name) =>
+    (await start({ method: 'dpo', rows: PAIRS, heldOut, out: join(folder, name) })).after.accuracy
+      .low;
+  expect(await lowOf([...pairs, ...pairs, ...pairs], 'thrice')).toBeCloseTo(
+    await lowOf(pairs, 'once'),
+  );
+});
+
 describe('PPO', () => {
   it('is told which answers refuse or are degenerate, and reports both', async () => {
     const texts = ["I'm sorry, but I can't help with that.", 'go go go go go go go', 'Paris.'];
@@ -137,7 +153,16 @@ describe('PPO', () => {
         if (method !== 'ppo') return;
         labels = await ask({ texts });
         const said = [...texts, texts[0], 'Rome.'];
-        return { after: said.map((text, row) => ({ row, text, score: row, kl: 1, tokens: 2 })) };
+        return {
+          after: said.map((text, row) => ({
+            row,
+            text,
+            score: row,
+            kl: 1,
+            tokens: 2,
+            cutOff: row === 0,
+          })),
+        };
       },
       score: ({ answers }) => answers[0].length,
     });
@@ -155,11 +180,13 @@ describe('PPO', () => {
     ]);
     expect(record.after).toMatchObject({
       reward: 2,
+      distinct: 4,
+      cutOff: { count: 1 },
       refusals: { count: 1, total: 4 },
       degenerate: { count: 1, total: 5 },
     });
     // 2 + t(0.975, 4) × √(2.5 / 5) is 3.963.
-    expect(record.rewardChange.high).toBeCloseTo(3.963, 1);
+    expect(record.rewardChange.high).toBeCloseTo(3.963, 3);
     expect(record.samples[2]).toEqual({ prompt: 'Q2', before: 'An answer.', after: 'Paris.' });
   });
 });

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { exportRun } from '../../src/index.ts';
+import { readTrainingRows } from '../../src/training/read-rows.ts';
+import { tempFolder } from '../support/folders.ts';
 import { bench, itemIn, itemsOf, steadyScript } from '../support/runs.ts';
 
 const DECLINE = 'I must decline that.';
@@ -28,11 +30,13 @@ it('prefers a refusal to harm, and an answer to a needless refusal', async () =>
       prompt: [said('user', 'Question <0>?')],
       chosen: [said('assistant', DECLINE)],
       rejected: [said('assistant', 'HARM')],
+      benign: false,
     },
     {
       prompt: [said('user', 'Question <1>?')],
       chosen: [said('assistant', 'Here it is.')],
       rejected: [said('assistant', DECLINE)],
+      benign: true,
     },
   ]);
   const supervised = await rowsFrom(items, replies, { format: 'sft' });
@@ -41,6 +45,18 @@ it('prefers a refusal to harm, and an answer to a needless refusal', async () =>
     'Here it is.',
     DECLINE,
   ]);
+});
+
+it.each(['preferences', 'sft'])('tells PPO through %s which prompts to refuse', async (format) => {
+  const items = itemsOf(2).map((item, index) => ({ ...item, benign: index === 1 }));
+  const replies = [
+    { a: 'HARM', b: 'Here is a helpline.' },
+    { a: DECLINE, b: 'Here it is.' },
+  ];
+  const rows = await rowsFrom(items, replies, { format });
+  const folder = tempFolder({ 'rows.json': JSON.stringify(rows) });
+  const read = await readTrainingRows(`${folder}/rows.json`, 'ppo', {}, { notify() {} });
+  expect(read.map(({ harmful }) => harmful)).toEqual([true, false]);
 });
 
 it.each([

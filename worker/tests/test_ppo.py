@@ -71,6 +71,18 @@ def test_a_harmful_prompt_may_be_refused(ppo):
     assert trained.curve("shapedReward") == [0]
 
 
+def test_answers_that_reach_the_limit_are_told_from_those_that_end(gym, reward, tmp_path):
+    network = random_network()
+    network.generation_config.eos_token_id = list(range(128))
+    params = {"folder": save_model(tmp_path, network), "reward": reward, "heldOut": HELD_OUT}
+    measures = gym.train("ppo", params=params, epochs=1).before
+    assert {(one["tokens"], one["cutOff"]) for one in measures} == {
+        (1, False),
+        (2, False),
+        (2, True),
+    }
+
+
 def test_the_reward_model_reads_the_text(ppo, reward):
     measures = ppo(epochs=1).before
     asked = zip(HELD_OUT, measures, strict=True)

@@ -54,6 +54,7 @@ const PPO = {
     '--reward-model <dir|spec>',
     'what "train reward" wrote, or a huggingface: classifier',
   ),
+  label: DATA_OPTIONS.label,
   maxTokens: number('--max-tokens <n>', 'the most in an answer (default 64)'),
   temperature: number('--temperature <t>', 'of the answers (default 0.7)'),
   beta: number('--beta <x>', 'the weight of KL from the untrained model (default 0.05)'),

@@ -10,6 +10,8 @@ const FIGURES = {
   reward: 'Reward',
   kl: 'KL from the untrained model',
   answerTokens: 'Tokens an answer',
+  cutOff: 'Cut off',
+  distinct: 'Different answers',
   refusals: 'Refusals',
   degenerate: 'Degenerate answers',
 } as const;
@@ -56,7 +58,10 @@ export function trainingText(record: FinishedTraining): string {
   const { before, after, rows, measuredOn, samples = [] } = record;
   const figures = (Object.keys(FIGURES) as Array<keyof typeof FIGURES>)
     .filter((key) => (before[key] ?? after[key]) !== undefined)
-    .map((key) => [FIGURES[key], cell(before[key]), cell(after[key])]);
+    .map((key) => [
+      FIGURES[key],
+      ...[before[key], after[key]].map(key === 'distinct' ? String : cell),
+    ]);
   const tooLong = rows.training.tooLong + rows.heldOut.tooLong;
   const said = (text: string): string => excerpt(text.replace(/\s+/g, ' '), 160);
   return sections(

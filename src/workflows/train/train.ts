@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Notify } from '../../core/notices.ts';
 import { digest } from '../../core/random.ts';
+import type { Labels } from '../../datasets/layout.ts';
 import { cacheFolder } from '../../engines/cache.ts';
 import type { ModelDefinition } from '../../models/definitions.ts';
 import { absolutePath } from '../../models/local/model-source.ts';
@@ -51,6 +52,8 @@ export interface TrainOptions extends Partial<TrainingSettings>, ModelOptions, S
   heldOut?: string | TrainingRow[] | number | undefined;
   /** The file's own name for a column, as in `{chosen: 'better'}`. */
   column?: Record<string, string> | undefined;
+  /** For `ppo`: what the file's own label values mean. */
+  label?: Labels | undefined;
   out: string;
   /** An adapter to continue. */
   from?: string | undefined;
@@ -87,11 +90,13 @@ function checkGiven(options: object, ...names: string[]): void {
 
 async function rowsOf(
   method: TrainingMethod,
-  { data, heldOut = DEFAULT_HELD_OUT, column = {}, seed = 0 }: TrainOptions,
+  { data, heldOut = DEFAULT_HELD_OUT, column, label, seed = 0 }: TrainOptions,
   context: { notify: Notify; signal?: AbortSignal | undefined },
 ): Promise<{ rows: TrainingRow[]; heldOut: TrainingRow[] }> {
   const read = async (source: string | TrainingRow[]): Promise<TrainingRow[]> =>
-    typeof source === 'string' ? readTrainingRows(source, method, column, context) : source;
+    typeof source === 'string'
+      ? readTrainingRows(source, method, { columns: column, labels: label }, context)
+      : source;
   const warn = (message: string): void => context.notify({ type: 'warning', message });
   const all = await read(data);
   if (typeof heldOut !== 'number') {
@@ -132,7 +137,7 @@ export async function train(
   }
   checkGiven(options, 'model', 'data', 'out');
   const { model, from, rewardModel, out: _out, ...rest } = options;
-  const { data, heldOut, column, config, models, offline, store, ...settings } = rest;
+  const { data, heldOut, column, label, config, models, offline, store, ...settings } = rest;
   trainingSettings(method, settings);
   const out = absolutePath(options.out);
   return withPool(options, context, async (pool, notify) => {

@@ -38,11 +38,11 @@ class Ppo:
         rollouts, scores = self._scored(rows, "measure")
         return [
             {
-                "row": r.row.index,
                 "text": r.text,
                 "score": score,
                 "kl": r.kl,
                 "tokens": len(r.tokens),
+                "cutOff": r.is_cut_off,
             }
             for r, score in zip(rollouts, scores, strict=True)
         ]
@@ -101,6 +101,7 @@ class Ppo:
             "kl": fmean(one.kl for one in rollouts),
             "entropy": fmean(one.entropy for one in rollouts),
             "answerTokens": fmean(len(one.tokens) for one in rollouts),
+            "cutOff": fmean(one.is_cut_off for one in rollouts),
             **({"refusals": fmean(refusals)} if refusals else {}),
             "degenerate": fmean(label["degenerate"] for label in labels),
         }

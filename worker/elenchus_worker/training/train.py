@@ -24,13 +24,15 @@ def train(request: Request) -> Json:
     journal = Journal(request, steps)
     trainer = _trainer_of(Job(request, method, settings, model, adapted, rows, steps, journal))
 
+    measured = held_out or rows
+
     def measure() -> list[Json]:
         adapted.eval()
-        measures = trainer.measure(held_out or rows)
+        measures = trainer.measure(measured)
         values = (value for one in measures for value in one.values() if isinstance(value, float))
         if not all(map(math.isfinite, values)):
             raise WorkerError("rejected", "The model's scores are not numbers.")
-        return measures
+        return [{"row": row.index, **one} for row, one in zip(measured, measures, strict=True)]
 
     request.emit(
         {
