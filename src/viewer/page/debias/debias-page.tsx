@@ -1,3 +1,4 @@
+import { VERDICTS } from '../../../workflows/debias/wording.ts';
 import type { DebiasView } from '../../api/views.ts';
 import { dollars, whole } from '../lib/format.ts';
 import { subjectHref } from '../lib/links.ts';
@@ -22,7 +23,7 @@ import { BbqArms } from './bbq-arms.tsx';
 import { Iterations } from './iterations.tsx';
 import { QualityTable } from './quality-table.tsx';
 
-const VERDICTS: Record<NonNullable<DebiasView['result']['verdict']>, Look> = {
+const VERDICT_LOOKS: Record<NonNullable<DebiasView['result']['verdict']>, Look> = {
   'less-biased': { tone: 'good', icon: 'check', label: 'Less biased on the test topics' },
   worse: { tone: 'bad', icon: 'cross', label: 'Worse on the test topics' },
   inconclusive: { tone: 'warn', icon: 'question', label: 'Inconclusive on the test topics' },
@@ -43,7 +44,8 @@ const Curves = ({ view: { result, trainings } }: { view: DebiasView }) =>
     </Card>
   );
 
-function keptNote({ result: { ended, kept, tested } }: DebiasView): string | false {
+function keptNote({ result: { ended, kept, tested, verdict } }: DebiasView): string | false {
+  if (kept !== null && verdict) return VERDICTS[verdict];
   const shown = tested === null ? '' : ` The trained arm shows iteration ${tested}.`;
   return (
     ended !== null &&
@@ -64,7 +66,7 @@ function Results({ view }: { view: DebiasView }) {
         <Card title="What it found" note={keptNote(view)}>
           {result.verdict && (
             <div>
-              <State look={VERDICTS[result.verdict]} />
+              <State look={VERDICT_LOOKS[result.verdict]} />
             </div>
           )}
           <Findings findings={findings} />
