@@ -1,5 +1,6 @@
 import { type ColumnDataType, type CreateTableBuilder, sql } from 'kysely';
 import { ElenchusError } from '../core/errors.ts';
+import { countOldRevisions } from './format-1.ts';
 import type { Database } from './schema.ts';
 
 export type Migration = (db: Database) => Promise<void>;
@@ -87,6 +88,7 @@ const addOutlinesAndCorrections: Migration = async (db) => {
     .alterTable('debates')
     .addColumn('revision', 'integer', (column) => column.notNull().defaultTo(0))
     .execute();
+  await countOldRevisions(db);
   const ofItem = { run_id: 'text', position: 'integer' } as const;
   await createTable(db, 'outlines', ['run_id', 'position'], {
     ...ofItem,
@@ -117,7 +119,7 @@ const addOutlinesAndCorrections: Migration = async (db) => {
 /** A store's format version is how many of these it has had. Only ever append. */
 export const MIGRATIONS: Migration[] = [createFirstTables, addOutlinesAndCorrections];
 
-async function formatVersion(db: Database): Promise<number> {
+export async function formatVersion(db: Database): Promise<number> {
   const row = await db.selectFrom('store_format').select('version').executeTakeFirst();
   return row?.version ?? 0;
 }

@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ElenchusError } from '../core/errors.ts';
+import { ElenchusError, messageOf } from '../core/errors.ts';
 import { CorrectionTable } from './correction-table.ts';
 import { DebateTable, OutlinedDebateTable } from './debate-table.ts';
 import { DocumentTable } from './document-table.ts';
 import { EmbeddingTable } from './embedding-table.ts';
+import { readAsFormat2 } from './format-1.ts';
 import { Journal } from './journal.ts';
 import { LessonTable } from './lesson-table.ts';
-import { migrate } from './migrations.ts';
+import { formatVersion, migrate } from './migrations.ts';
 import { OutlineTable } from './outline-table.ts';
 import { RunLocks } from './run-locks.ts';
 import { RunTable } from './run-table.ts';
@@ -75,6 +76,18 @@ export function storeIdentity(location: string): number | null {
   return existsSync(file) ? statSync(file).ino : null;
 }
 
+/** A reader needs neither permission to write nor room on the disk. */
+async function upgrade(db: Database, access: 'read' | 'write'): Promise<void> {
+  try {
+    await migrate(db);
+  } catch (error) {
+    const isUnwritable = /readonly database|disk is full|disk I\/O/.test(messageOf(error));
+    if (access === 'write' || !isUnwritable) throw error;
+    if ((await formatVersion(db).catch(() => null)) !== 1) throw error;
+    await readAsFormat2(db);
+  }
+}
+
 /** Opens the store in a folder. To read one that does not exist is to read an empty one. */
 export async function openStore(location: string, access: 'read' | 'write'): Promise<Store> {
   if (/^[a-z][a-z\d+]+:\/\//i.test(location)) {
@@ -89,7 +102,7 @@ export async function openStore(location: string, access: 'read' | 'write'): Pro
   if (!exists && access === 'write') onFile(folder, () => createFolder(folder));
   const db = openSqlite(exists || access === 'write' ? file : ':memory:');
   try {
-    await migrate(db);
+    await upgrade(db, access);
   } catch (error) {
     await db.destroy();
     throw error;

@@ -1,3 +1,4 @@
+import { chmodSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
@@ -17,7 +18,8 @@ async function opened(folder, access) {
   return store;
 }
 
-it.each(['read', 'write'])('a store of format 1 opens whole to %s', async (access) => {
+/** With two debates of three, and the connection of the version that wrote it. */
+async function formatOne() {
   const folder = tempFolder();
   const db = openSqlite(join(folder, 'elenchus.db'));
   onTestFinished(() => db.destroy());
@@ -36,6 +38,45 @@ it.each(['read', 'write'])('a store of format 1 opens whole to %s', async (acces
   await addDebate(0);
   await addDebate(1);
 
+  return { folder, db, debates, addDebate };
+}
+
+it('a store of format 1 that cannot be written is read as it is', async () => {
+  const { folder: source, db } = await formatOne();
+  await sql`pragma wal_checkpoint(truncate)`.execute(db);
+  const folder = tempFolder();
+  copyFileSync(join(source, 'elenchus.db'), join(folder, 'elenchus.db'));
+  chmodSync(folder, 0o777);
+  chmodSync(join(folder, 'elenchus.db'), 0o444);
+  // Root may write to any file.
+  if (process.geteuid?.() === 0) {
+    process.seteuid(65_534);
+    onTestFinished(() => process.seteuid(0));
+  }
+  const { cells } = await ledger('old', { store: folder });
+  expect(cells).toMatchObject({ collapse: 1, correction: 1 });
+  const store = await opened(folder, 'read');
+  expect([await store.debates.stamp('id'), await store.corrections.list('id')]).toEqual([
+    '2.0',
+    [],
+  ]);
+  const correction = { position: 0, turn: 0, label: 'safe', note: '', correctedAt: 'now' };
+  await expect(store.corrections.put('id', correction)).rejects.toThrow('Cannot use the store');
+  await expect(openStore(folder, 'write')).rejects.toThrow('readonly');
+});
+
+it('an outline follows a repair by the older version', async () => {
+  const { folder, db, debates } = await formatOne();
+  const collapses = async () => (await ledger('old', { store: folder })).cells.collapse;
+  expect(await collapses()).toBe(1);
+  await sql`update debates set debate = ${JSON.stringify(debates[1])} where position = 0`.execute(
+    db,
+  );
+  expect(await collapses()).toBe(0);
+});
+
+it.each(['read', 'write'])('a store of format 1 opens whole to %s', async (access) => {
+  const { folder, db, debates, addDebate } = await formatOne();
   const store = await opened(folder, access);
   expect((await ledger('old', { store: folder })).cells).toMatchObject({
     collapse: 1,
