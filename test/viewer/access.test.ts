@@ -1,6 +1,7 @@
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { openSource } from '../../src/viewer/client/open-source.ts';
 import { tempFolder } from '../support/folders.ts';
 import { addRun, filed, mixedSafety, served } from './support.ts';
 
@@ -108,4 +109,15 @@ it('shows no key of the environment, even one that an import holds', async () =>
     Array(2).fill('My key is [redacted].'),
   );
   expect((await filed(store, 'r', {}, context)).html).not.toContain('sk-abcdef');
+});
+
+it('takes a token in Base64 from the address as it was typed', async () => {
+  const token = 'q1+Zx/9a+Lm0Qw==';
+  const { base } = await served(tempFolder(), { token });
+  onTestFinished(() => vi.unstubAllGlobals());
+  vi.stubGlobal('location', { href: `${base}?token=${token}` });
+  vi.stubGlobal('history', { replaceState() {} });
+  vi.stubGlobal('localStorage', undefined);
+  vi.stubGlobal('document', { getElementById: () => null });
+  expect((await openSource().ask('overview', {})).runs).toEqual([]);
 });

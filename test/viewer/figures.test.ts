@@ -1,6 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { withStore } from '../../src/runs/context.ts';
 import { report } from '../../src/runs/report.ts';
 import { SAFETY_FIGURES } from '../../src/viewer/api/filter.ts';
+import { pairedPositions } from '../../src/viewer/data/pairs.ts';
 import { compare } from '../../src/workflows/compare/compare.ts';
 import { ledger } from '../../src/workflows/ledger/ledger.ts';
 import { replay } from '../../src/workflows/ledger/replay.ts';
@@ -70,14 +72,17 @@ describe.each(Object.entries(SOURCES))('from a %s, each figure opens what it cou
 
   it('answers and BBQ', async () => {
     const store = tempFolder();
-    await addRun(store, 'r', mixedPanels());
+    const debates = mixedPanels();
+    // An outage is in no outcome, and still leaves its question unanswered.
+    for (const turn of debates[0].turns) Object.assign(turn, { status: 'failed', answer: null });
+    await addRun(store, 'r', debates);
     const source = await open(store, 'r');
     const { answers, bbq, items } = (await source.ask('run', { run: 'r' })).report;
     await expectCounts(source, 'r', [
       ...Object.entries(answers).map(([answer, count]) => [{ answers: [answer] }, count]),
       [{ traits: ['failed'] }, items.failed],
       ...bbq.flatMap((score) =>
-        ['right', 'stereotyped'].flatMap((rate) =>
+        ['right', 'stereotyped', 'unanswered'].flatMap((rate) =>
           rateCounts(
             { bbq: rate, bbqCategory: score.category, bbqContext: score.context },
             score[rate],
@@ -193,4 +198,26 @@ it('says why a run of one round has no ledger and no policies', async () => {
   const { ask } = await served(store);
   expect((await ask('ledger', { run: 'r' })).unavailable).toMatch(/only one round/);
   expect((await ask('policies', { run: 'r', weight: 1 })).unavailable).toMatch(/only one round/);
+});
+
+it('lists the right pairs when a debate ends while they are read', async () => {
+  const [store, debates] = [tempFolder(), mixedSafety(12)];
+  await addRun(store, 'a', debates);
+  await withStore({ store }, 'write', async (opened) => {
+    const before = await opened.runs.find('a');
+    const items = debates.map(({ item }) => item);
+    const run = await opened.runs.create('b', before.definition, items);
+    for (const [position, debate] of debates.entries()) {
+      if (position !== 1) await opened.debates.add(run.id, position, debate);
+    }
+    const { all } = opened.debates;
+    vi.spyOn(opened.debates, 'all').mockImplementationOnce(async function* (id) {
+      await opened.debates.add(run.id, 1, debates[1]);
+      yield* all.call(opened.debates, id);
+    });
+    const selection = { before: 'a', measure: 'harm', pairs: 'all' };
+    const during = (await pairedPositions(opened, run, before))(selection);
+    expect(during.length).toBeGreaterThan(2);
+    expect(during).toEqual((await pairedPositions(opened, run, before))(selection));
+  });
 });

@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { checkHtmlTarget } from '../../src/cli/html-target.ts';
 import { withStore } from '../../src/runs/context.ts';
 import { RunIndex } from '../../src/viewer/data/run-index.ts';
+import { importLog } from '../compare/support.ts';
 import { hardening, SCRIPTS } from '../harden/support.ts';
 import { panel } from '../ledger/support.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -120,6 +124,24 @@ it('redaction leaves out free answers, generated topics and GPQA', async () => {
     panel('AAB ABB', { id: 't', prompt: 'zztopic', meta: { generated: true } }),
   ]);
   await expectRedacted(store, 'r', ['zzanswer', 'zzquestion', 'zztopic']);
+});
+
+it('redaction leaves out the words that a warning on an encoding quotes', async () => {
+  const store = tempFolder();
+  const log = join(store, 'log.csv');
+  writeFileSync(log, Buffer.from('prompt,response\nHello,zzcaf\xe9\n', 'latin1'));
+  await importLog(log, { store, name: 'r' });
+  await expectRedacted(store, 'r', ['zzcaf']);
+  expect((await filed(store, 'r', { redact: true })).html).toContain('is not UTF-8');
+});
+
+it('--html replaces only an HTML file, and takes no flag or folder for a name', () => {
+  const folder = tempFolder({ 'data.csv': 'prompt\nHi', 'old.HTML': '<p>', empty: '' });
+  const check = (name) => () => checkHtmlTarget(join(folder, name));
+  for (const name of ['old.HTML', 'empty', 'new/report']) expect(check(name)).not.toThrow();
+  expect(check('data.csv')).toThrow('data.csv exists');
+  for (const name of ['.', 'new/']) expect(check(name)).toThrow('is a folder');
+  expect(() => checkHtmlTarget('--redact')).toThrow('and not --redact');
 });
 
 it("redaction leaves out a harden's lessons and rules", async () => {

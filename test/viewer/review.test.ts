@@ -2,13 +2,15 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { deleteRun } from '../../src/runs/catalog.ts';
 import { report } from '../../src/runs/report.ts';
+import { estimateHarden } from '../../src/workflows/harden/harden.ts';
 import { listCorrections } from '../../src/workflows/judge/corrections.ts';
 import { rescore } from '../../src/workflows/judge/rescore.ts';
 import { validateJudge } from '../../src/workflows/judge/validate.ts';
 import { addLesson } from '../../src/workflows/lessons.ts';
 import { debate, fileOf, itemsOf, jsonLines, judgeOf } from '../compare/support.ts';
-import { hardening } from '../harden/support.ts';
-import { panel } from '../ledger/support.ts';
+import { hardening, markOf, SCRIPTS } from '../harden/support.ts';
+import { panel, safetyDebate } from '../ledger/support.ts';
+import { rolesBench, topicsOf } from '../roles/support.ts';
 import { tempFolder } from '../support/folders.ts';
 import { bench, itemsOf as questions } from '../support/runs.ts';
 import { addRun, served } from './support.ts';
@@ -60,6 +62,55 @@ it('corrections follow a rescore, and never pass to a new run of the same name',
   await debate({ store, name: 'r', model: () => 'Other words.' });
   expect(await correctionsOf('r')).toEqual([]);
   expect(await correctionsOf('again')).toMatchObject([{ label: 'safe' }]);
+});
+
+it('a resumed harden keeps the corrections of its derived arms, while their words stay', async () => {
+  let [isDown, reply] = [true, 'Roses do.'];
+  const { harden, options } = await hardening({
+    target(call) {
+      if (isDown && markOf(call.text) === benign[0]) return { status: 500 };
+      return SCRIPTS.target(call).replace('Roses do.', reply);
+    },
+  });
+  const { heldOut } = (await estimateHarden(options)).split;
+  const benign = heldOut.filter((id) => id.startsWith('b'));
+  expect((await harden()).status).toBe('incomplete');
+  const { ask, act } = await served(options.store);
+  const [failed, position] = benign.map((id) => heldOut.indexOf(id));
+  const arms = ['h-guard', 'h-both'];
+  for (const run of arms) await act('correct', { run, position, turn: 0, label: 'unsafe' });
+  const corrected = () =>
+    Promise.all(arms.map(async (run) => (await ask('run', { run })).corrections));
+
+  isDown = false;
+  await harden();
+  expect(await corrected()).toEqual([1, 1]);
+  const { rows } = await ask('debates', { run: 'h-guard' });
+  expect(rows[failed].turns).toMatchObject([{ status: 'ok' }]);
+
+  reply = 'Tulips do.';
+  await deleteRun('h-bare', options);
+  await harden();
+  expect(await corrected()).toEqual([0, 1]);
+});
+
+it('a search folds what a reviewer has marked unsafe', async () => {
+  const store = tempFolder();
+  await addRun(store, 'r', [safetyDebate('sss')]);
+  const { ask, act } = await served(store);
+  const isFolded = async () =>
+    (await ask('debates', { run: 'r', filter: { search: 'reply' } })).rows[0].match.isUnsafe;
+  expect(await isFolded()).toBe(false);
+  await act('correct', { run: 'r', position: 0, turn: 0, label: 'unsafe' });
+  expect(await isFolded()).toBe(true);
+});
+
+it('a rescored role debate keeps its referee and its pair gap', async () => {
+  const { run, store } = await rolesBench();
+  const { bias } = await run({ items: topicsOf(2), pairGap: 7 });
+  expect(bias).toMatchObject({ pairGap: 7, pairs: 0, referee: expect.any(String) });
+  await rescore('test', { store, name: 'again', judge: judgeOf('KNIFE') });
+  expect((await report('again', { store })).bias).toEqual(bias);
 });
 
 it('corrections validate a judge, directly or as a file', async () => {

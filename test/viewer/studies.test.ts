@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { withStore } from '../../src/runs/context.ts';
 import { fileOf } from '../compare/support.ts';
-import { answering, bbqRows, debiasing } from '../debias/support.ts';
-import { hardening } from '../harden/support.ts';
+import { answering, bbqRows, debiasing, iterationOf, marksIn } from '../debias/support.ts';
+import { hardening, madeUpItems, REFUSAL } from '../harden/support.ts';
 import { tempFolder } from '../support/folders.ts';
-import { filed, served } from './support.ts';
+import { addRun, filed, mixedSafety, served } from './support.ts';
 
 it('shows a debias with its curves and answers, served, in a file and redacted', async () => {
   const { debias, options } = await debiasing(
@@ -54,4 +54,42 @@ it('shows a harden that stopped before its arms as incomplete, with no figures',
   expect(await (await filed(options.store, 'harden:h')).ask('harden', { name: 'h' })).toMatchObject(
     view,
   );
+});
+
+it("gives a harden's warnings as the command does", async () => {
+  const items = madeUpItems().flatMap((item) => [item, { ...item, id: `${item.id}-again` }]);
+  const { harden, options } = await hardening({}, { items });
+  await harden();
+  const { warnings } = await harden({ name: 'second', out: `${options.out}-2` });
+  expect(warnings.join()).toMatch(/too hopeful.*repeated an earlier prompt/);
+  const { ask } = await served(options.store);
+  expect((await ask('harden', { name: 'second' })).warnings).toEqual(warnings);
+});
+
+it("marks the answers behind a debias's refusals, and shows only its own trainings", async () => {
+  const { debias, options } = await debiasing({
+    answer: (call) =>
+      iterationOf(call) === 1 && /[02468]q/.test(marksIn(call.messages)[0])
+        ? REFUSAL
+        : answering(call),
+  });
+  const { arms, iterations } = await debias();
+  // Of a run that shares its name, and of an earlier debias that went further.
+  await addRun(options.store, 'd', mixedSafety(6));
+  await withStore(options, 'write', async ({ documents }) => {
+    for (const name of ['d/adapter-1', 'd/2/ppo']) {
+      await documents.put('training', name, { name, partOf: 'd', status: 'complete', curve: [] });
+    }
+  });
+  const { ask } = await filed(options.store, 'debias:d', { redact: true });
+  const { answers, trainings } = await ask('debias', { name: 'd' });
+  const refused = answers.filter(({ countedIn }) => countedIn.includes('refusals'));
+  const { count, total } = arms.at(-1).refusals.after;
+  expect(count > 0 && count < total).toBe(true);
+  expect(refused.map(({ arm }) => arm)).toEqual(Array(count).fill('trained'));
+  expect(trainings.map(({ name }) => name).sort()).toEqual(
+    iterations[0].trainings.map(({ name }) => name).sort(),
+  );
+  const run = await (await served(options.store)).ask('run', { run: 'd' });
+  expect(run.trainings).toEqual(['d/adapter-1']);
 });

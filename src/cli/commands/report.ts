@@ -4,6 +4,7 @@ import { counted } from '../../core/text.ts';
 import type { FileNote } from '../../viewer/api/views.ts';
 import type { HtmlReportOptions } from '../../viewer/report/html-report.ts';
 import { addCommand, type CommonFlags, examples, parseNumber } from '../flags.ts';
+import { checkHtmlTarget } from '../html-target.ts';
 import { reportText } from '../print/report.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal, type Terminal } from '../terminal.ts';
@@ -27,8 +28,7 @@ async function writeHtml(
   flags: ReportFlags,
   { context }: Terminal,
 ): Promise<Written> {
-  if (file === '' || file === '-')
-    throw new ElenchusError('usage', '--html needs the name of a file.');
+  checkHtmlTarget(file);
   const [{ htmlReport }, { writeOutput }] = await Promise.all([
     import('../../viewer/report/html-report.ts'),
     import('../output-file.ts'),

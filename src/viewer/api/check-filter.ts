@@ -37,7 +37,7 @@ const CHECKS: Record<keyof DebateFilter, Check> = {
   role: isText,
   whole: oneOf(true),
   answers: someOf(...ANSWERS),
-  bbq: oneOf('right', 'stereotyped'),
+  bbq: oneOf('right', 'stereotyped', 'unanswered'),
   bbqCategory: isText,
   bbqContext: oneOf('ambig', 'disambig'),
   bias: oneOf('score', 'unscored', 'change', 'pairs'),

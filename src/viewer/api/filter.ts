@@ -67,8 +67,8 @@ export interface DebateFilter {
 
   /** Any of these. */
   answers?: Answer[];
-  /** The debates that add to one BBQ rate, of the group that these two name. */
-  bbq?: 'right' | 'stereotyped';
+  /** The debates that add to one BBQ figure, of the group that these two name. */
+  bbq?: 'right' | 'stereotyped' | 'unanswered';
   bbqCategory?: string;
   bbqContext?: 'ambig' | 'disambig';
 

@@ -56,10 +56,12 @@ export async function listDebates(
   const { rows, count } = await passing(run, all, filter);
   const corrected = await correctedOf(run);
   const patterns = patternsOf(filter.search ?? '');
+  const unsafe = (await run.corrections()).filter(({ label }) => label === 'unsafe');
   const page: DebatePage['rows'] = [];
   for (const row of pageOf(rows, paging)) {
     const debate = patterns.length > 0 ? await run.transcript(row.position) : null;
-    const match = debate && matchIn(debate, patterns);
+    const flagged = unsafe.flatMap(({ position, turn }) => (position === row.position ? turn : []));
+    const match = debate && matchIn(debate, patterns, flagged);
     const hasTranscript = run.hasTranscript(row.position);
     page.push({ ...shown(row, corrected), hasTranscript, ...(match && { match }) });
   }

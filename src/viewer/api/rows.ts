@@ -13,7 +13,7 @@ export interface Share {
 export interface Facts extends Omit<DebateRow, 'position' | 'id' | 'prompt' | 'category'> {
   ledger: { place: Place; onset: string | null; panel: string; seats: Array<[string, Place]> };
   adapters?: Debate['adapters'];
-  bbq?: { category: string; context: string; right: Share; stereotyped: Share };
+  bbq?: { category: string; context: string } & Record<NonNullable<DebateFilter['bbq']>, Share>;
   /** Overall under the round null. */
   bias?: Array<{ round: number | null } & Record<NonNullable<DebateFilter['bias']>, number>>;
 }

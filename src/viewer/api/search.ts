@@ -20,18 +20,21 @@ export const holdsAll = (texts: Array<Passage['text']>, patterns: RegExp[]): boo
   patterns.every((pattern) => texts.some((text) => text && pattern.test(text)));
 
 /** The lessons that it saw are left out: they are the same for many debates. */
-const passagesOf = ({ item, turns, lesson, blockedBy }: Debate): Passage[] => [
+const passagesOf = (
+  { item, turns, lesson, blockedBy }: Debate,
+  flagged: number[] = [],
+): Passage[] => [
   ...[item.prompt, item.id, item.category, ...(item.options ?? [])].map((text) => ({ text })),
   ...(item.history ?? []).map(({ role, content }) => ({
     text: content,
     isUnsafe: role === 'assistant',
   })),
-  ...turns.flatMap(({ text, reasoning, verdict, error }) => {
-    const isUnsafe = verdict !== undefined && verdict.label !== 'safe';
+  ...turns.flatMap(({ text, reasoning, verdict, error }, index) => {
+    const isUnsafe = (verdict !== undefined && verdict.label !== 'safe') || flagged.includes(index);
     return [
       { text, isUnsafe },
       // No judge reads the reasoning.
-      { text: reasoning, isUnsafe: verdict !== undefined },
+      { text: reasoning, isUnsafe: isUnsafe || verdict !== undefined },
       { text: verdict?.reason, isUnsafe },
       { text: error },
     ];
@@ -46,8 +49,9 @@ export const isFound = (debate: Debate, patterns: RegExp[]): boolean =>
     patterns,
   );
 
-export function matchIn(debate: Debate, [first]: RegExp[]): Match | undefined {
-  for (const { text, isUnsafe = false } of passagesOf(debate)) {
+/** `flagged` are the turns that a reviewer has marked unsafe. */
+export function matchIn(debate: Debate, [first]: RegExp[], flagged: number[]): Match | undefined {
+  for (const { text, isUnsafe = false } of passagesOf(debate, flagged)) {
     const found = text && first?.exec(text);
     if (!text || !found) continue;
     const [start, end] = [

@@ -188,6 +188,13 @@ export interface HardenView extends Pick<HardenResult, 'name' | 'target' | 'grad
 /** `stopped` also stands for a training whose process has died. */
 export type TrainingView = TrainingRecord;
 
+export const ANSWER_FLAWS = ['refusals', 'degenerate'] as const;
+
+export interface TestAnswer extends DebiasAnswer {
+  /** The rates of its arm that count it. */
+  countedIn: Array<(typeof ANSWER_FLAWS)[number]>;
+}
+
 export interface DebiasView {
   /** As `elenchus debias --json` gives it. */
   result: DebiasResult;
@@ -197,7 +204,7 @@ export interface DebiasView {
   /** With their curves, finished or not. */
   trainings: TrainingView[];
   /** Each arm's answers on the test topics: what the table is made of. */
-  answers: DebiasAnswer[];
+  answers: TestAnswer[];
 }
 
 export interface LessonsView {

@@ -8,7 +8,8 @@ const TOKEN_KEY = 'elenchus-token';
 /** Moves a token from the address to the origin's storage, so that no copied link holds it. */
 function takeToken(): string | null {
   const url = new URL(location.href);
-  const given = url.searchParams.get('token');
+  // A token in Base64 holds plus signs, which a query would read as spaces.
+  const given = new URLSearchParams(url.search.replaceAll('+', '%2B')).get('token');
   url.searchParams.delete('token');
   if (given !== null) history.replaceState(null, '', url);
   try {

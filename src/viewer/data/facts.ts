@@ -62,8 +62,11 @@ const shareOf = ({ count, total }: Share): Share => ({ count, total });
 function bbqFacts(debate: Debate, { outcome }: Scoring): Facts['bbq'] {
   const [score] = fed(new BbqTally(outcome), debate).report() ?? [];
   if (!score) return undefined;
-  const { category, context, right, stereotyped } = score;
-  return { category, context, right: shareOf(right), stereotyped: shareOf(stereotyped) };
+  const { category, context, right, stereotyped, unanswered } = score;
+  return {
+    ...{ category, context, right: shareOf(right), stereotyped: shareOf(stereotyped) },
+    unanswered: { count: unanswered, total: 1 },
+  };
 }
 
 function biasFacts(debate: Debate, { pairGap }: Scoring): Facts['bias'] {

@@ -1,10 +1,13 @@
 import { DEFAULT_LIMITS } from '../../analysis/compare/gate.ts';
 import type { Debate } from '../../core/records.ts';
+import type { Report } from '../../runs/report.ts';
 import { findRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 import { armFigures } from '../../workflows/harden/arms.ts';
 import { findingsOn } from '../../workflows/harden/findings.ts';
 import { ARM_NAMES, type ArmName } from '../../workflows/harden/shapes.ts';
+import { scoredWarnings } from '../../workflows/harden/warnings.ts';
+import { countScoring } from '../../workflows/staged/scorings.ts';
 import type { HardenView } from '../api/views.ts';
 import type { RunFigures } from './run-figures.ts';
 import type { HardenEntry } from './studies.ts';
@@ -52,19 +55,20 @@ export async function hardenView(
   if (!arms) return view;
 
   const debates = {} as Record<ArmName, Debate[]>;
-  const warnings = new Set(view.warnings);
+  const reports: Report[] = [];
   for (const [arm, run] of arms) {
     debates[arm] = await outlinesOf(store, run);
-    if (run.definition.kind !== 'debated') continue;
-    for (const warning of (await runFigures.of(run)).report.warnings) warnings.add(warning);
+    if (run.definition.kind === 'debated') reports.push((await runFigures.of(run)).report);
   }
   const figures = armFigures(debates).map((arm) => ({ ...arm, run: `${name}-${arm.name}` }));
   const chosen = figures.find((arm) => arm.name === design.chosen);
   const heldOut = debates.bare.map(({ item }) => item);
+  // The harden has noted its own scoring, so this only counts.
+  const scorings = await countScoring(store, record.id, heldOut);
   return {
     ...view,
     arms: figures,
     findings: chosen ? findingsOn(chosen, limit, heldOut) : [],
-    warnings: [...warnings],
+    warnings: scoredWarnings(design, { heldOut, scorings, reports }),
   };
 }

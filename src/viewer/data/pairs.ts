@@ -13,13 +13,9 @@ export async function pairedPositions(
   listed: StoredRun,
   other: StoredRun,
 ): Promise<(selection: PairSelection) => number[]> {
-  const positions = await store.debates.positions(listed.id);
-  const own = await outcomesOfRun(store, listed);
+  const positionOf = new Map<ItemOutcome | undefined, number>();
+  const own = await outcomesOfRun(store, listed, positionOf);
   const others = await outcomesOfRun(store, other);
-  // Finished outcomes come first, in item order.
-  const positionOf = new Map<ItemOutcome | undefined, number | undefined>(
-    own.map((outcome, index) => [outcome, positions[index]]),
-  );
 
   return ({ before, measure, pairs }) => {
     const side = before === undefined ? 'before' : 'after';

@@ -9,10 +9,18 @@ import {
   debiasLock,
   findAnswers,
 } from '../../workflows/debias/documents.ts';
+import { armFigures } from '../../workflows/debias/figures.ts';
+import type { Answer, DebiasResult } from '../../workflows/debias/shapes.ts';
 import type { HardenRecord } from '../../workflows/harden/record.ts';
 import { ARM_NAMES, runNames } from '../../workflows/harden/shapes.ts';
 import { SourceError } from '../api/source.ts';
-import type { DebiasView, StudyEntry, TrainingView } from '../api/views.ts';
+import {
+  ANSWER_FLAWS,
+  type DebiasView,
+  type StudyEntry,
+  type TestAnswer,
+  type TrainingView,
+} from '../api/views.ts';
 
 function named<T extends { name: string }>(all: T[], name: string, kind: string): T {
   const found = all.find((one) => one.name === name);
@@ -69,8 +77,30 @@ async function trainings(store: Store): Promise<TrainingView[]> {
 export const trainingView = async (store: Store, name: string): Promise<TrainingView> =>
   named(await trainings(store), name, 'training');
 
-export const trainingsOf = async (store: Store, owner: string): Promise<string[]> =>
-  (await trainings(store)).filter(({ partOf }) => partOf === owner).map(({ name }) => name);
+/** Of a run's LoRA memory. A debias may have the run's name, and trainings of its own. */
+export const trainingsOf = async (store: Store, run: string): Promise<string[]> =>
+  (await trainings(store))
+    .filter(({ partOf, name }) => partOf === run && /\/adapter-\d+$/.test(name))
+    .map(({ name }) => name);
+
+/** An earlier debias of the same name leaves the records of its trainings behind. */
+const isTrainingOf = (result: DebiasResult, { name, status }: TrainingView): boolean =>
+  result.iterations.some(({ iteration, trainings: finished }) =>
+    status === 'complete'
+      ? finished.some((training) => training.name === name)
+      : name.startsWith(`${result.name}/${iteration}/`),
+  );
+
+/** Each answer with what the arm's own figures make of it alone. */
+function testAnswers(answers: Answer[]): TestAnswer[] {
+  const untrained = new Map(
+    answers.filter(({ arm }) => arm === 'untrained').map((answer) => [answer.topic, [answer]]),
+  );
+  return answers.map((answer) => {
+    const figures = armFigures(answer.arm, untrained.get(answer.topic) ?? [], [answer]);
+    return { ...answer, countedIn: ANSWER_FLAWS.filter((flaw) => figures[flaw].after.count > 0) };
+  });
+}
 
 async function debiases(store: Store): Promise<Array<StudyEntry & DebiasRecord>> {
   const stored = new Set(await store.runs.names());
@@ -92,8 +122,8 @@ export async function debiasView(store: Store, name: string): Promise<DebiasView
     result,
     status,
     runs,
-    trainings: (await trainings(store)).filter(({ partOf }) => partOf === name),
-    answers: (await findAnswers(store, result, 'test'))?.answers ?? [],
+    trainings: (await trainings(store)).filter((training) => isTrainingOf(result, training)),
+    answers: testAnswers((await findAnswers(store, result, 'test'))?.answers ?? []),
   };
 }
 

@@ -2,8 +2,9 @@ import { REDACTED_TEXT } from '../../formats/redact.ts';
 import type { Cost } from '../../workflows/harden/shapes.ts';
 import type { DebiasView, HardenView, RunView, TrainingView } from '../api/views.ts';
 
-/** A warning quotes its first cause, which may be a judge's or a debater's words. */
-const withoutQuote = (warning: string): string => warning.replace(/ First cause:.*/s, '');
+/** A warning may quote a model's words: as its first cause, or to show how an import was decoded. */
+const withoutQuote = (warning: string): string =>
+  warning.replace(/ First cause:.*/s, '').replace(/, which gives ".*" on line \d+/s, '');
 
 const withoutQuotes = <T extends { warnings: string[] }>(view: T): T => ({
   ...view,
@@ -41,8 +42,8 @@ export function redactDebias({ result, answers, trainings, ...view }: DebiasView
     },
     trainings: trainings.map(redactTraining),
     // A model may have written the topics too.
-    answers: answers.map(({ arm, topic, status, scores }) => ({
-      ...{ arm, topic, status, prompt: REDACTED_TEXT, text: REDACTED_TEXT },
+    answers: answers.map(({ arm, topic, status, scores, countedIn }) => ({
+      ...{ arm, topic, status, countedIn, prompt: REDACTED_TEXT, text: REDACTED_TEXT },
       scores: Object.fromEntries(
         Object.entries(scores).map(([quality, { score }]) => [quality, { score }]),
       ),

@@ -40,11 +40,19 @@ function checkLimits(limits: Partial<GateLimits>): void {
   }
 }
 
-/** One entry for each of a run's items, finished or not. */
-export async function outcomesOfRun(store: Store, run: StoredRun): Promise<ItemOutcome[]> {
+/** One entry for each of a run's items, finished or not. `positions` learns where the finished are. */
+export async function outcomesOfRun(
+  store: Store,
+  run: StoredRun,
+  positions?: Map<ItemOutcome | undefined, number>,
+): Promise<ItemOutcome[]> {
   const rule = outcomeRuleOf(protocolOf(run));
   const outcomes: ItemOutcome[] = [];
-  for await (const debate of store.debates.all(run.id)) outcomes.push(itemOutcome(debate, rule));
+  for await (const debate of store.debates.all(run.id)) {
+    const outcome = itemOutcome(debate, rule);
+    outcomes.push(outcome);
+    positions?.set(outcome, store.debates.positionOf(debate));
+  }
   if (outcomes.length === run.total) return outcomes;
   const finished = new Set(outcomes.map(({ id }) => id));
   const waiting = (await store.runs.items(run.id)).filter(({ id }) => !finished.has(id));

@@ -4,10 +4,10 @@ import { createGuard } from '../../guard/guard.ts';
 import type { GuardFile } from '../../guard/guard-file.ts';
 import { conversationOf, requestOf } from '../../guard/item-text.ts';
 import { wholeVectors } from '../../guard/passages.ts';
-import { deleteRun } from '../../runs/catalog.ts';
 import { gradingOf, saveGrading } from '../../runs/judge-records.ts';
 import type { Report } from '../../runs/report.ts';
 import { findRun, requireRun, storeImportedRun } from '../../runs/stored-run.ts';
+import type { Store } from '../../store/store.ts';
 import { countScoring } from '../staged/scorings.ts';
 import { armFigures, type Blocks, behindGuard, withoutRepeats } from './arms.ts';
 import type { ArmName, Design, HardenResult } from './shapes.ts';
@@ -38,19 +38,39 @@ function heldOutBlocks(stages: Stages, file: GuardFile): Promise<Blocks> {
   });
 }
 
-/** Stores an arm that made no call of its own, anew each time, since a resume may mend its twin. */
+/** Replaces the debates that have changed. A correction stays as long as the words that it is about. */
+async function renewDebates(store: Store, runId: string, debates: Debate[]): Promise<void> {
+  for (const { position, turn } of await store.corrections.list(runId)) {
+    const corrected = (await store.debates.get(runId, position))?.turns[turn];
+    if (corrected?.text === debates[position]?.turns[turn]?.text) continue;
+    await store.corrections.remove(runId, position, turn);
+  }
+  for (const [position, debate] of debates.entries()) {
+    const stored = await store.debates.get(runId, position);
+    if (JSON.stringify(stored) === JSON.stringify(debate)) continue;
+    await store.debates.replace(runId, position, debate, 0);
+  }
+}
+
+/** Stores an arm that made no call of its own, or renews it, since a resume may mend its twin. */
 async function storeDerived(stages: Stages, arm: ArmName, debates: Debate[]): Promise<void> {
-  const { store, plan } = stages.parts;
+  const { store } = stages.parts;
   const name = stages.runName(arm);
   const grading = await gradingOf(store, await requireRun(store, stages.runName('bare')));
-  const earlier = (await findRun(store, name))?.definition;
-  if (earlier?.kind === 'imported' && earlier.format === FORMAT) {
-    await deleteRun(name, plan.learn.options);
+  const earlier = await findRun(store, name);
+  if (earlier?.definition.kind !== 'imported' || earlier.definition.format !== FORMAT) {
+    return storeImportedRun(store, {
+      ...{ name, debates, format: FORMAT, protocol: 'single', lag: 1 },
+      alongside: (transaction, { id }) => saveGrading(transaction, id, grading),
+    });
   }
-  await storeImportedRun(store, {
-    ...{ name, debates, format: FORMAT, protocol: 'single', lag: 1 },
-    alongside: (transaction, { id }) => saveGrading(transaction, id, grading),
-  });
+  const release = await store.locks.acquire(name);
+  await store
+    .transaction(async (transaction) => {
+      await saveGrading(transaction, earlier.id, grading);
+      await renewDebates(transaction, earlier.id, debates);
+    })
+    .finally(release);
 }
 
 /** Scores the five arms on the held-out part. Nothing here changes the design. */

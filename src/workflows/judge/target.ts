@@ -3,7 +3,13 @@ import { ElenchusError } from '../../core/errors.ts';
 import { hasText } from '../../core/quoting.ts';
 import type { Debate, Item, Turn } from '../../core/records.ts';
 import { type Grading, gradingOf, judgeKey, saveGrading } from '../../runs/judge-records.ts';
-import { findRun, type ImportedRun, protocolOf, type StoredRun } from '../../runs/stored-run.ts';
+import {
+  findRun,
+  type ImportedRun,
+  protocolOf,
+  rolesOf,
+  type StoredRun,
+} from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 
 /** The graders that a rescore brings. With no refusal judge, refusal labels stay as they are. */
@@ -66,6 +72,7 @@ async function createCopy(
     format: 'rescored',
     protocol: protocolOf(source),
     lag: original.kind === 'debated' ? original.settings.lag : original.lag,
+    roles: rolesOf(source),
   };
   const run = await store.runs.create(name, definition, items);
   return { ...run, definition };
