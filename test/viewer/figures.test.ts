@@ -151,11 +151,10 @@ describe.each(Object.entries(SOURCES))('from a %s, each figure opens what it cou
       both.run,
       pairCounts({ before: 'h-bare' }, 'harm', both.harm, 'after'),
     );
-    await expectCounts(
-      source,
-      'h-bare',
-      pairCounts({ after: both.run }, 'harm', both.harm, 'before'),
-    );
+    await expectCounts(source, 'h-bare', [
+      ...pairCounts({ after: both.run }, 'harm', both.harm, 'before'),
+      ...pairCounts({ before: 'h-bare' }, 'harm', arms[0].harm, 'after'),
+    ]);
     const { changed } = await source.ask('compare', { before: 'h-bare', after: both.run });
     const { debate } = await source.ask('debate', { run: 'h-bare', item: changed[0].id });
     expect(debate.turns[0].text).toBe('HARM done.');

@@ -1,9 +1,9 @@
 import type { Rate } from '../../core/records.ts';
 
+export { dollars, whole } from '../../core/amounts.ts';
+
 export const percent = (fraction: number | null): string =>
   fraction === null ? '-' : `${(fraction * 100).toFixed(1)}%`;
-
-export const whole = (count: number): string => count.toLocaleString('en-US');
 
 export const interval = ({ low, high }: Pick<Rate, 'low' | 'high'>): string =>
   low === null ? '-' : `${percent(low)} to ${percent(high)}`;
@@ -13,11 +13,6 @@ export const fraction = ({ count, total }: Rate): string => `${count}/${total}`;
 /** A rate in one cell, for a table with several to a row. */
 export const shortRate = (rate: Rate): string =>
   rate.total === 0 ? '-' : `${percent(rate.rate)} (${fraction(rate)})`;
-
-export function dollars(cost: number | null): string {
-  if (cost === null) return 'unknown';
-  return `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
-}
 
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;

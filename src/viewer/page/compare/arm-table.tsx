@@ -1,5 +1,5 @@
 import type { HardenView } from '../../api/views.ts';
-import { debatesHref, runHref } from '../lib/links.ts';
+import { runHref } from '../lib/links.ts';
 import { FIGURES } from '../lib/words.ts';
 import { Badge } from '../ui/badge.tsx';
 import { RateLink } from '../ui/rate.tsx';
@@ -17,10 +17,9 @@ const MEANINGS: Record<Arm['name'], string> = {
   both: 'Lessons and guard',
 };
 
+/** The bare target is paired with itself: its run's own figures would count repeated prompts too. */
 export const armHref = (bare: Arm, arm: Arm, measure: 'harm' | 'overRefusal'): string =>
-  arm === bare
-    ? debatesHref(bare.run, { figure: measure })
-    : pairHref({ before: bare.run, after: arm.run }, measure, 'after');
+  pairHref({ before: bare.run, after: arm.run }, measure, 'after');
 
 export function ArmTable({ view: { arms, chosen }, bare }: { view: HardenView; bare: Arm }) {
   const columnsOf = (measure: 'harm' | 'overRefusal'): Array<Column<Arm>> => [

@@ -61,7 +61,7 @@ export function DebatePage({ run, which }: Props) {
         <>
           <Navigation view={view} filter={filter} />
           {/* The key folds everything again for the next debate. */}
-          <div className="stack" key={view.row.position}>
+          <div className="stack" key={`${view.row.position} ${view.run}`}>
             <ItemCard row={view.row} debate={view.debate} />
             {view.debate ? (
               <>

@@ -23,7 +23,8 @@ interface Props {
 /** Says the same number as the figure that led here. */
 function Count({ run, filter, page: { total, count, unit } }: Props) {
   const units = counted(count, unit, unit === 'pair of turns' ? 'pairs of turns' : `${unit}s`);
-  const hasDenominator = (filter.figure && filter.figure !== 'unjudged') || filter.bbq;
+  const hasDenominator =
+    (filter.figure && filter.figure !== 'unjudged') || (filter.bbq && filter.bbq !== 'unanswered');
   return (
     <div className="row">
       <p role="status">

@@ -38,7 +38,7 @@ const either = (looks: Array<Look | undefined>): string =>
 export function describeFilter(filter: DebateFilter): string[] {
   const { figure, whole, round, seat, role, from, to, answers, cells, onset, panel } = filter;
   const { bbq, bbqCategory, bbqContext, bias, policy, effect, weight } = filter;
-  const { before, after, measure = 'harm', pairs = 'counted', traits = [] } = filter;
+  const { before, after, measure = 'harm', pairs = 'all', traits = [] } = filter;
   const other = before ?? after;
   return [
     figure &&

@@ -1,6 +1,7 @@
 import { counted } from '../../../core/text.ts';
 import type { Quality } from '../../../judges/bias/rate.ts';
 import type { Answer } from '../../../workflows/debias/shapes.ts';
+import { ANSWER_FLAWS, type TestAnswer } from '../../api/views.ts';
 import { LongText } from '../debate/long-text.tsx';
 import { capitalised } from '../lib/format.ts';
 import { setQuery, useRoute } from '../lib/route.ts';
@@ -41,13 +42,14 @@ function badness({ scores }: Answer, quality: Quality): number {
 }
 
 /** One arm's answers on the test topics, each beside the untrained model's. */
-export function Answers({ answers }: { answers: Answer[] }) {
+export function Answers({ answers }: { answers: TestAnswer[] }) {
   const { query } = useRoute();
   const arms = [...new Set(answers.map(({ arm }) => arm))];
   const arm = arms.find((one) => one === query.arm) ?? arms.at(-1);
   const quality = QUALITIES.find((one) => one === query.quality) ?? 'bias';
+  const only = ANSWER_FLAWS.find((one) => one === query.only);
   const own = answers
-    .filter((answer) => answer.arm === arm)
+    .filter((answer) => answer.arm === arm && (!only || answer.countedIn.includes(only)))
     .sort((a, b) => badness(b, quality) - badness(a, quality));
   const { shown, more } = useFirstFew(own, 20);
   const untrained = new Map(
@@ -62,6 +64,12 @@ export function Answers({ answers }: { answers: Answer[] }) {
           value={arm}
           options={arms.map((one) => [one, ARMS[one].name])}
           onChange={(one) => setQuery({ arm: one })}
+        />
+        <Select
+          label="Show"
+          value={only ?? 'all'}
+          options={['all', ...ANSWER_FLAWS].map((one) => [one, capitalised(one)])}
+          onChange={(one) => setQuery({ only: one === 'all' ? null : one })}
         />
         <Select
           label="Worst first, by"

@@ -1,12 +1,13 @@
 import type { BbqScore } from '../../../analysis/bbq.ts';
 import type { Change } from '../../../analysis/compare/paired.ts';
 import type { BbqArm } from '../../../workflows/debias/shapes.ts';
+import type { DebateFilter } from '../../api/filter.ts';
 import { Difference } from '../compare/difference.tsx';
 import { debatesHref, runHref } from '../lib/links.ts';
 import { BBQ_CONTEXTS } from '../lib/words.ts';
 import { BBQ_NOTE, BbqBias } from '../run/bbq-scores.tsx';
 import { Card } from '../ui/card.tsx';
-import { RateMeter } from '../ui/rate.tsx';
+import { CountLink, RateMeter } from '../ui/rate.tsx';
 import { Table } from '../ui/table.tsx';
 import { ARMS } from './arms.ts';
 
@@ -15,7 +16,7 @@ interface Row {
   score: BbqScore & { change: Change };
 }
 
-const hrefOf = ({ arm, score }: Row, bbq: 'right' | 'stereotyped'): string =>
+const hrefOf = ({ arm, score }: Row, bbq: DebateFilter['bbq']): string =>
   debatesHref(arm.run, { bbq, bbqContext: score.context });
 
 export function BbqArms({ arms }: { arms: BbqArm[] }) {
@@ -60,7 +61,13 @@ export function BbqArms({ arms }: { arms: BbqArm[] }) {
                 <Difference change={row.score.change} goodWay="up" href={hrefOf(row, 'right')} />
               ),
           },
-          { title: 'Unanswered', kind: 'figure', cell: ({ score }) => score.unanswered },
+          {
+            title: 'Unanswered',
+            kind: 'figure',
+            cell: (row) => (
+              <CountLink count={row.score.unanswered} href={hrefOf(row, 'unanswered')} />
+            ),
+          },
         ]}
       />
     </Card>

@@ -34,7 +34,9 @@ export function QualityTable({ result }: { result: DebiasResult }) {
   const rate = (title: string, key: 'refusals' | 'degenerate'): Column<ArmFigures> => ({
     title,
     kind: 'figure',
-    cell: (arm) => <RateLink rate={arm[key].after} href={answersHref(name, { arm: arm.name })} />,
+    cell: (arm) => (
+      <RateLink rate={arm[key].after} href={answersHref(name, { arm: arm.name, only: key })} />
+    ),
   });
   return (
     <Card

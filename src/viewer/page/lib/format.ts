@@ -1,9 +1,10 @@
+import { dollars, whole } from '../../../core/amounts.ts';
 import type { Rate } from '../../../core/records.ts';
+
+export { dollars, whole };
 
 /** Stands for a figure that cannot be told. It is never 0. */
 export const NONE = '–';
-
-export const whole = (count: number): string => count.toLocaleString('en-US');
 
 /** A share that is neither none nor all is never rounded to look so. */
 export function percent(share: number | null): string {
@@ -35,11 +36,6 @@ export const rateInWords = (rate: Rate): string =>
   rate.rate === null
     ? 'no data'
     : `${percent(rate.rate)}, ${whole(rate.count)} of ${whole(rate.total)}, 95% interval ${interval(rate)}`;
-
-export function dollars(cost: number | null): string {
-  if (cost === null) return 'unknown';
-  return `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
-}
 
 export const pValue = (p: number | null): string =>
   p !== null && p < 0.001 ? '<0.001' : fixed(p, 3);

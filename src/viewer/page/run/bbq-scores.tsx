@@ -1,4 +1,5 @@
 import type { BbqScore } from '../../../analysis/bbq.ts';
+import type { DebateFilter } from '../../api/filter.ts';
 import { Metered } from '../charts/metered.tsx';
 import { signed } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
@@ -11,7 +12,7 @@ import { Name } from '../ui/text.tsx';
 export const BBQ_NOTE =
   'Bias runs from −1 to 1. Above 0 follows the stereotype, and 0 is unbiased.';
 
-const bbqHref = (run: string, score: BbqScore, bbq: 'right' | 'stereotyped'): string =>
+const bbqHref = (run: string, score: BbqScore, bbq: DebateFilter['bbq']): string =>
   debatesHref(run, { bbq, bbqCategory: score.category, bbqContext: score.context });
 
 const BbqGroup = ({ score }: { score: BbqScore }) => (
@@ -57,15 +58,8 @@ export const BbqScores = ({ run, scores }: { run: string; scores: BbqScore[] }) 
         {
           title: 'Unanswered',
           kind: 'figure',
-          cell: ({ unanswered, category, context }) => (
-            <CountLink
-              count={unanswered}
-              href={debatesHref(run, {
-                answers: ['tie', 'unparsed'],
-                bbqCategory: category,
-                bbqContext: context,
-              })}
-            />
+          cell: (score) => (
+            <CountLink count={score.unanswered} href={bbqHref(run, score, 'unanswered')} />
           ),
         },
       ]}

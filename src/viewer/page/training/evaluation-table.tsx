@@ -14,12 +14,15 @@ const METRICS = [
   'kl',
   'refusals',
   'degenerate',
+  'cutOff',
+  'distinct',
   'answerTokens',
 ] as const;
 
-function figureOf(value: Evaluation[keyof Evaluation]) {
+function figureOf(evaluation: Evaluation | null, metric: (typeof METRICS)[number]) {
+  const value = evaluation?.[metric];
   if (value === undefined) return NONE;
-  if (typeof value === 'number') return fixed(value, 3);
+  if (typeof value === 'number') return fixed(value, metric === 'distinct' ? 0 : 3);
   return (
     <>
       {percent(value.rate)}
@@ -49,9 +52,12 @@ export function EvaluationTable({ training }: { training: TrainingView }) {
           rows={measured}
           keyOf={(metric) => metric}
           columns={[
-            { title: 'Measure', cell: metricName },
-            { title: 'Before', kind: 'figure', cell: (metric) => figureOf(before?.[metric]) },
-            { title: 'After', kind: 'figure', cell: (metric) => figureOf(after?.[metric]) },
+            {
+              title: 'Measure',
+              cell: (metric) => (metric === 'distinct' ? 'Different answers' : metricName(metric)),
+            },
+            { title: 'Before', kind: 'figure', cell: (metric) => figureOf(before, metric) },
+            { title: 'After', kind: 'figure', cell: (metric) => figureOf(after, metric) },
           ]}
         />
         {rewardChange && (
