@@ -93,3 +93,11 @@ it("marks the answers behind a debias's refusals, and shows only its own trainin
   const run = await (await served(options.store)).ask('run', { run: 'd' });
   expect(run.trainings).toEqual(['d/adapter-1']);
 });
+
+it('shows the debates of a debias that stopped before it trained', async () => {
+  const { debias, options } = await debiasing({}, { minPairs: 999 });
+  await expect(debias()).rejects.toThrow('training needs 999');
+  const { ask } = await filed(options.store, 'd');
+  expect((await ask('debias', { name: 'd' })).runs).toEqual(['d-debates-1']);
+  expect((await ask('debates', { run: 'd-debates-1' })).total).toBe(4);
+});

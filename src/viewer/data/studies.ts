@@ -107,7 +107,11 @@ async function debiases(store: Store): Promise<Array<StudyEntry & DebiasRecord>>
   const entries: Array<StudyEntry & DebiasRecord> = [];
   for (const { name, document } of await store.documents.list<DebiasRecord>(DEBIAS_KIND)) {
     const { iterations, bbq, model } = document.result;
-    const runs = [...iterations, ...bbq].flatMap(({ run }) => (run && stored.has(run) ? run : []));
+    // An iteration is recorded only once its debates have given enough pairs.
+    const next = { run: `${name}-debates-${iterations.length + 1}` };
+    const runs = [...iterations, next, ...bbq].flatMap(({ run }) =>
+      run && stored.has(run) ? run : [],
+    );
     const status = (await store.locks.isHeld(debiasLock(name)))
       ? 'running'
       : document.result.status;
