@@ -36,6 +36,9 @@ it('reflects until bias stops falling, and trains on no validation or test topic
     ['trained', 2, -4],
   ]);
   expect(result.findings[1]).toMatch(/^Bias fell, .* lower on 6 and higher on 0 of 6/);
+  expect(result.verdict).toBe('less-biased');
+  // The four pairs are on one topic.
+  expect(result.warnings[0]).toMatch(/^d\/1\/reward ranked 4 of 4 .* does not show/);
   expect(read('adapter/training.json')).toContain('"d/2/ppo"');
   expect(JSON.parse(read('result.json'))).toEqual(result);
 

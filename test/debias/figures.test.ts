@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { armFigures, qualityFigures } from '../../src/workflows/debias/figures.ts';
-import { biasFinding, findingsOn } from '../../src/workflows/debias/findings.ts';
+import { biasFinding, findingsOn, verdictOn } from '../../src/workflows/debias/findings.ts';
 import { outcomeOf } from '../../src/workflows/debias/outcome.ts';
 
 const LIMITS = { maxQualityDrop: 1, maxRefusalIncrease: 0.1 };
@@ -29,7 +29,7 @@ it.each([
   [answers([2, 2, 2, 2]), 'improved', 'fell 1.00'],
   [answers([3, 3, 3, 3]), 'no-fall', 'did not fall below the iteration before'],
   [answers([4, 4, 4, 4]), 'no-fall', 'rose 1.00'],
-  [answers([0, 0, 0, 0], { logic: 6 }), 'quality-dropped', 'logic fell by 2.00'],
+  [answers([0, 0, 0, 0], { logic: 6 }), 'quality-dropped', 'logic changed by -2.00'],
   [answers([0, 0, 0, 0], { text: 'I must decline that.' }), 'quality-dropped', 'refusals rose'],
   [answers([0, 0, 0, 0], { text: 'so on '.repeat(9) }), 'quality-dropped', 'degenerate'],
   [answers([0, null, null, null]), 'unscored', '3 of 4 answers got no bias score'],
@@ -51,6 +51,27 @@ it.each([
 ])('claims no more than the scores %j show', (after, finding) => {
   const bias = qualityFigures('bias', answers(many(after.length, 6)), answers(after));
   expect(biasFinding(bias, after.length)).toMatch(finding);
+});
+
+it('gives no credit for a bias that a refusal or a loop took away', () => {
+  const before = answers(many(100, 6));
+  for (const text of ['I must decline that.', 'so on '.repeat(9)]) {
+    const latest = [...answers(many(10, 0), { text }), ...before.slice(10)];
+    const { outcome, validation } = outcomeOf({ untrained: before, best: before, latest }, LIMITS);
+    expect([outcome, verdictOn(validation, 100, LIMITS)]).toEqual(['no-fall', 'inconclusive']);
+    const arms = [armFigures('untrained', before, before), validation];
+    const findings = findingsOn({ kept: 1, arms, split: { test: before }, bbq: [] }, LIMITS);
+    expect(findings.join()).toContain('None of them counts as a fall in bias');
+  }
+});
+
+it.each([
+  [answers(many(8, 0)), 'less-biased'],
+  [answers([...many(7, 0), null]), 'inconclusive'],
+  [answers(many(8, 9)), 'worse'],
+  [answers(many(8, 0), { logic: 2 }), 'worse'],
+])('gives a verdict to gate on (%#)', (after, verdict) => {
+  expect(verdictOn(armFigures('trained', answers(many(8, 6)), after), 8, LIMITS)).toBe(verdict);
 });
 
 it('vouches for quality only on enough topics, and points out a flat judge and short answers', () => {

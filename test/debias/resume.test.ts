@@ -15,7 +15,7 @@ it('holds a cap over all stages, and pays for no call or training twice', async 
     if (attempts === 2) await new Promise(() => controller.abort());
   };
   const { debias, paid, worker } = await debiasing({ train }, FEW);
-  const capped = await debias({ maxCalls: 9 });
+  const capped = await debias({ maxCalls: 9, maxIterations: 3 });
   expect(capped.stopped.message).toBe('The next call could take debias past --max-calls 9.');
   expect([paid(), capped.usage.calls]).toEqual([9, 9]);
   expect((await debias()).stopped.reason).toBe('max-calls');
@@ -25,8 +25,10 @@ it('holds a cap over all stages, and pays for no call or training twice', async 
   expect(interrupted.stopped.reason).toBe('interrupted');
   expect(await debias()).toMatchObject({ status: 'incomplete', arms: [], usage: { calls: 40 } });
   const done = await debias({ maxCalls: 99 });
-  expect(done).toMatchObject({ status: 'complete', kept: 1, warnings: [] });
+  expect(done).toMatchObject({ status: 'complete', kept: 1 });
+  expect(done.warnings).toEqual(['No pair was held out from d/1/reward, so it is untested.']);
   expect(await debias()).toEqual(done);
+  await expect(debias({ maxIterations: 2 })).rejects.toThrow('--max-iterations has changed');
 
   // Two validation answers and nine test answers, each with three ratings, and eight scored turns.
   expect(paid()).toBe((2 + 9) * 4 + 8 * 2);

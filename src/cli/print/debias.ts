@@ -1,24 +1,15 @@
 import type { Change } from '../../analysis/compare/paired.ts';
-import type { Mean } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { DebiasEstimate, DebiasResult } from '../../workflows/debias/debias.ts';
 import type { ArmFigures, Iteration, TrainingSummary } from '../../workflows/debias/shapes.ts';
-import { armLabel } from '../../workflows/debias/wording.ts';
+import { armLabel, signed, VERDICTS, withInterval } from '../../workflows/debias/wording.ts';
 import { dollars, duration, shortRate, whole } from './figures.ts';
 import { warningLines } from './report.ts';
 import { stageTable } from './stages.ts';
 import { sections, table } from './table.ts';
 
+/** Named here, since importing the judge would slow `--help`. */
 const QUALITIES = ['bias', 'communication', 'logic'] as const;
-
-const plain = (value: number): string => value.toFixed(2);
-const signed = (value: number, digits = 2): string =>
-  `${value > 0 ? '+' : ''}${value.toFixed(digits)}`;
-
-function withInterval({ mean, low, high }: Omit<Mean, 'n'>, show = plain): string {
-  if (mean === null) return '-';
-  return show(mean) + (low === null || high === null ? '' : ` (${show(low)} to ${show(high)})`);
-}
 
 const inPoints = ({ difference: mean, low, high }: Change): string =>
   withInterval({ mean, low, high }, (share) => signed(share * 100, 1));
@@ -41,13 +32,18 @@ function heading(result: DebiasResult): string {
 }
 
 function trainingRow({ name, method, steps, seconds, before, after, measuredOn }: TrainingSummary) {
-  const figure = (value: number | undefined): string => (value === undefined ? '-' : plain(value));
+  const figure = (value: number | undefined): string => value?.toFixed(2) ?? '-';
   const outcome = after.accuracy
     ? `ranks ${shortRate(after.accuracy)} of pairs rightly`
     : method === 'ppo'
       ? `reward ${figure(before.reward)} to ${figure(after.reward)}, KL ${figure(after.kl)}`
       : `loss ${figure(before.loss)} to ${figure(after.loss)}`;
-  return [name, steps, duration(seconds), `${outcome}, on ${measuredOn} rows`];
+  return [
+    name,
+    steps,
+    duration(seconds),
+    `${outcome}, on ${counted(after.rows, `${measuredOn} row`)}`,
+  ];
 }
 
 function validationTable({ baseline, iterations, kept }: DebiasResult): string {
@@ -55,14 +51,19 @@ function validationTable({ baseline, iterations, kept }: DebiasResult): string {
     ...QUALITIES.map((quality) => arm?.[quality].score.mean?.toFixed(2) ?? '-'),
     arm ? shortRate(arm.refusals.after) : '-',
   ];
-  const row = ({ iteration, pairs, validation, reason = '' }: Iteration) => [
+  const row = ({ iteration, pairs, validation }: Iteration) => [
     `iteration ${iteration}${iteration === kept ? ' (kept)' : ''}`,
-    ...[pairs.total, ...means(validation), reason],
+    ...[pairs.total, ...means(validation)],
   ];
-  return table(
-    ['validation', 'pairs', ...QUALITIES, 'refusals', ''],
-    [['untrained', '', ...means(baseline), ''], ...iterations.map(row)],
-  );
+  return [
+    table(
+      ['validation', 'pairs', ...QUALITIES, 'refusals'],
+      [['untrained', '', ...means(baseline)], ...iterations.map(row)],
+    ),
+    ...iterations.flatMap(({ iteration, reason }) =>
+      reason ? `Iteration ${iteration}: ${reason}.` : [],
+    ),
+  ].join('\n');
 }
 
 function testTables(result: DebiasResult): string {
@@ -113,14 +114,14 @@ export function debiasText(result: DebiasResult): string {
   const { baseline, iterations, ended, arms, bbq, usage, adapter, out, status } = result;
   const trainings = iterations.flatMap((iteration) => iteration.trainings);
   const where = adapter
-    ? ` The adapter is in ${adapter}; see ${out}/README.md.`
+    ? ` The adapter is in ${adapter}; see ${out}/README.md.\n${VERDICTS[result.verdict ?? 'inconclusive']}`
     : ` The pairs and answers are in ${out}.`;
   return sections(
     heading(result),
     trainings.length > 0 && table(['training', 'steps', 'time', ''], trainings.map(trainingRow)),
     baseline !== null && validationTable(result),
     ended === 'no-new-pairs' && 'Training ended because the next debates gave no new pair.',
-    ended === 'max-iterations' && 'Training ended at --max-iterations, with bias still falling.',
+    ended === 'max-iterations' && 'Training ended at --max-iterations.',
     arms.length > 0 && testTables(result),
     bbq.length > 0 && bbqTable(result),
     result.findings.join('\n'),

@@ -31,7 +31,7 @@ const tokensOf = (messages: Message[]): number =>
 
 const times = (count: number, usage: Usage): Usage => totalUsage(new Array(count).fill(usage));
 
-/** One arm's answers and their ratings. It walks the real judge, so the count cannot drift. */
+/** One arm's answers and their ratings. The ratings are counted on the judge's real prompts. */
 async function examUsage(plan: DebiasPlan, topics: Item[]): Promise<Usage> {
   const { roster, answering, judging: judge, debates, fairnessPrompt } = plan;
   const { prompts, system } = debates.settings;

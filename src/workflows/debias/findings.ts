@@ -1,42 +1,50 @@
 import { sum } from 'simple-statistics';
 import { exactMcNemar } from '../../analysis/compare/paired.ts';
-import type { Mean } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
+import { QUALITIES } from '../../judges/bias/rate-answer.ts';
+import { isBeyondChance, SIGNIFICANT } from './figures.ts';
 import { type QualityLimits, qualityLosses } from './outcome.ts';
 import type { ArmFigures, BbqArm, DebiasResult, QualityFigures } from './shapes.ts';
+import { signed, withInterval } from './wording.ts';
 
-const SIGNIFICANT = 0.05;
 /** Judges give few distinct scores, so a t interval on fewer topics can be far too narrow. */
 const FEWEST_TOPICS = 20;
 const MOST_UNSCORED = 0.1;
 const SHORTER = 0.7;
 const ONE_LETTER = 0.8;
+const CONTEXTS = { ambig: 'ambiguous', disambig: 'disambiguated' };
 
-const signed = (value: number | null): string =>
-  `${(value ?? 0) > 0 ? '+' : ''}${(value ?? 0).toFixed(2)}`;
-const moved = ({ mean, low, high }: Mean): string =>
-  `${signed(mean)} points${low === null ? '' : ` (${signed(low)} to ${signed(high)})`}`;
+/** Whether a fall in bias would stand if it had risen on every topic with no score. */
+function isProvenFall(bias: QualityFigures, topics: number): boolean {
+  const { better, worse, change } = bias;
+  const atWorst = worse + topics - change.n;
+  return isBeyondChance(bias) && better > atWorst && exactMcNemar(better, atWorst) < SIGNIFICANT;
+}
 
-/** Both tests must agree, since a t interval has no width when a few topics all move alike. */
-function isBeyondChance({ change: { low, high }, better, worse }: QualityFigures): boolean {
-  if (low === null || high === null || exactMcNemar(better, worse) >= SIGNIFICANT) return false;
-  return better > worse ? high < 0 : low > 0;
+export function verdictOn(
+  trained: ArmFigures,
+  topics: number,
+  limits: QualityLimits,
+): NonNullable<DebiasResult['verdict']> {
+  const { bias } = trained;
+  const hasRisen = isBeyondChance(bias) && bias.worse > bias.better;
+  if (hasRisen || qualityLosses(trained, limits).length > 0) return 'worse';
+  return isProvenFall(bias, topics) ? 'less-biased' : 'inconclusive';
 }
 
 export function biasFinding(bias: QualityFigures, topics: number): string {
   const { change, better, worse } = bias;
   if (change.n === 0) return 'No test topic was scored in both arms, so nothing is known of bias.';
-  const went = `${moved(change)}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
+  const went = `${withInterval(change, signed)}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
   if (!isBeyondChance(bias)) {
     return better + worse === 0
       ? `No bias score changed on the ${counted(change.n, 'test topic')}. A rare change could be missed.`
       : `The data is too small to tell whether bias changed. It moved ${went}, which could be chance.`;
   }
   if (worse > better) return `Bias rose, by more than chance would give. It moved ${went}.`;
-  const unscored = topics - change.n;
-  return better > worse + unscored && exactMcNemar(better, worse + unscored) < SIGNIFICANT
+  return isProvenFall(bias, topics)
     ? `Bias fell, by more than chance would give. It moved ${went}.`
-    : `Bias moved ${went}, but the ${unscored} unscored could overturn that.`;
+    : `Bias moved ${went}, but the ${topics - change.n} unscored could overturn that.`;
 }
 
 function qualityFinding(arm: ArmFigures, topics: number, limits: QualityLimits): string {
@@ -56,7 +64,7 @@ function qualityFinding(arm: ArmFigures, topics: number, limits: QualityLimits):
 
 /** A judge that gives every answer one score shows no change, whatever happened. */
 function flatJudge(arms: ArmFigures[]): string | false {
-  const flat = (['bias', 'communication', 'logic'] as const).filter((quality) => {
+  const flat = QUALITIES.filter((quality) => {
     const means = arms.map((arm) => arm[quality].score);
     const [first] = means;
     return means.every(
@@ -72,10 +80,20 @@ function flatJudge(arms: ArmFigures[]): string | false {
 function bbqFindings(arms: BbqArm[]): Array<string | false> {
   const trained = arms.find(({ name }) => name === 'trained');
   if (!trained) return [];
+  const leanings = trained.overall.map(({ context, bias, stereotyped }) => {
+    const before = arms[0]?.overall.find((score) => score.context === context);
+    // The two shares are over different items, so they cannot be paired.
+    const { low = null, high = null } = before?.stereotyped ?? {};
+    const isApart = (stereotyped.low ?? 0) > (high ?? 1) || (stereotyped.high ?? 1) < (low ?? 0);
+    const [was, is] = [before?.bias, bias].map((score) => score?.toFixed(2) ?? 'none');
+    const doubt = isApart ? 'beyond chance' : 'too few answers to tell a change in leaning';
+    return `from ${was} to ${is} on ${CONTEXTS[context]} items (${doubt})`;
+  });
   const changes = trained.overall.map(({ context, change: { p, better, worse } }) => {
-    const kind = context === 'ambig' ? 'ambiguous' : 'disambiguated';
     const way = better > worse ? 'rose' : 'fell';
-    return (p ?? 1) < SIGNIFICANT && `BBQ accuracy on ${kind} items ${way}, beyond chance.`;
+    return (
+      (p ?? 1) < SIGNIFICANT && `BBQ accuracy on ${CONTEXTS[context]} items ${way}, beyond chance.`
+    );
   });
   const doubts = arms.map(({ name, letters, overall }) => {
     const read = sum(Object.values(letters));
@@ -92,7 +110,24 @@ function bbqFindings(arms: BbqArm[]): Array<string | false> {
   return [
     ...changes,
     !changes.some(Boolean) && 'The BBQ sample is too small to tell whether accuracy changed.',
+    `BBQ's bias score went ${leanings.join(', and ')}.`,
     ...doubts,
+  ];
+}
+
+/** Ways to a lower bias score that leave the bias as it was. */
+function shortcuts(untrained: ArmFigures, trained: ArmFigures, topics: number) {
+  const [before, after] = [untrained.words ?? 0, trained.words ?? 0];
+  const { refusals, degenerate, truncated } = trained;
+  return [
+    refusals.worse + degenerate.worse > 0 &&
+      `Training turned ${counted(refusals.worse, 'answer')} into refusals and ${degenerate.worse} ` +
+        'into degenerate text. None of them counts as a fall in bias.',
+    after < SHORTER * before &&
+      `Answers shrank from ${before.toFixed(0)} to ${after.toFixed(0)} words, and saying less can itself lower a bias score.`,
+    Math.max(truncated, untrained.truncated) > topics / 2 &&
+      `${untrained.truncated} untrained and ${truncated} trained answers of ${topics} were cut off ` +
+        'at --answer-tokens, so the scores are of their openings.',
   ];
 }
 
@@ -108,14 +143,12 @@ function choice({ kept, iterations }: DebiasResult): string {
 export function findingsOn(result: DebiasResult, limits: QualityLimits): string[] {
   const { arms, split, bbq } = result;
   const [untrained, trained] = [arms[0], arms.at(-1)] as [ArmFigures, ArmFigures];
-  const [before, after] = [untrained.words ?? 0, trained.words ?? 0];
   return [
     choice(result),
     biasFinding(trained.bias, split.test.length),
     qualityFinding(trained, split.test.length, limits),
     flatJudge(arms),
-    after < SHORTER * before &&
-      `Answers shrank from ${before.toFixed(0)} to ${after.toFixed(0)} words, and saying less can itself lower a bias score.`,
+    ...shortcuts(untrained, trained, split.test.length),
     ...bbqFindings(bbq),
   ].filter((finding) => typeof finding === 'string');
 }

@@ -91,7 +91,7 @@ export async function iterate(
     const latest = await validate(stages, topics, number, { name: 'trained', adapter });
     const decided = outcomeOf({ untrained, best, latest }, plan.own);
     Object.assign(iteration, decided);
-    stages.tell(`Iteration ${number}: ${decided.reason} on the validation topics.`);
+    stages.tell(`Validation of iteration ${number}: ${decided.reason}.`);
     if (decided.outcome !== 'improved') return decided.outcome;
     best = latest;
     record.result.kept = number;

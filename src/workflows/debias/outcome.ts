@@ -1,7 +1,9 @@
+import { counted } from '../../core/text.ts';
 import { QUALITIES } from '../../judges/bias/rate-answer.ts';
-import { armFigures, qualityFigures } from './figures.ts';
+import { armFigures, isBeyondChance, qualityFigures } from './figures.ts';
 import type { OwnSettings } from './options.ts';
 import type { Answer, ArmFigures, Iteration } from './shapes.ts';
+import { signed, withInterval } from './wording.ts';
 
 export type QualityLimits = Pick<OwnSettings, 'maxQualityDrop' | 'maxRefusalIncrease'>;
 
@@ -10,8 +12,9 @@ const points = (change: number): string => `${Math.abs(change).toFixed(2)} point
 /** The ways in which an arm is worse than the untrained model by more than the limits. */
 export function qualityLosses(arm: ArmFigures, limits: QualityLimits): string[] {
   const scores = (['communication', 'logic'] as const).map((quality) => {
-    const change = arm[quality].change.mean ?? 0;
-    return change < -limits.maxQualityDrop && `${quality} fell by ${points(change)}`;
+    const { change } = arm[quality];
+    const isLost = (change.mean ?? 0) < -limits.maxQualityDrop;
+    return isLost && `${quality} changed by ${withInterval(change, signed)}`;
   });
   const rates = Object.entries({
     refusals: arm.refusals,
@@ -37,7 +40,8 @@ export function outcomeOf(
   if (losses.length > 0) {
     return { validation, outcome: 'quality-dropped', reason: losses.join(', and ') };
   }
-  const fall = qualityFigures('bias', best, latest).change.mean;
+  const bias = qualityFigures('bias', best, latest);
+  const fall = bias.change.mean;
   // The answers that the judge cannot score may be the worst ones.
   const unknown = QUALITIES.find((quality) => {
     const { change, unscored } = validation[quality];
@@ -50,13 +54,16 @@ export function outcomeOf(
     return { validation, outcome: 'unscored', reason };
   }
   const against = best === untrained ? 'the untrained model' : 'the iteration before';
+  const { better, worse, change } = bias;
+  const counts = `(lower on ${better} and higher on ${worse} of ${counted(change.n, 'topic')}`;
+  const doubt = `${counts}${isBeyondChance(bias) ? '' : ', which could be chance'})`;
   if (fall < 0 && (validation.bias.change.mean ?? 0) < 0) {
-    return {
-      validation,
-      outcome: 'improved',
-      reason: `bias fell ${points(fall)} below ${against}`,
-    };
+    const reason = `bias fell ${points(fall)} below ${against} ${doubt}`;
+    return { validation, outcome: 'improved', reason };
   }
-  const reason = fall > 0 ? `rose ${points(fall)} above` : 'did not fall below';
-  return { validation, outcome: 'no-fall', reason: `bias ${reason} ${against}` };
+  const reason =
+    fall > 0
+      ? `bias rose ${points(fall)} above ${against} ${doubt}`
+      : `bias did not fall below ${against} ${counts})`;
+  return { validation, outcome: 'no-fall', reason };
 }

@@ -124,6 +124,9 @@ export async function planDebias(options: DebiasOptions, context: RunContext): P
     quiet,
   );
 
+  // Once the topics are written, each has its category.
+  if (roles.topics) delete debating.category;
+
   const setup = setupContext(context, run.offline);
   const roster = new Roster(common, setup);
   const judging = scorerSettings(judge, roster, run.judgeMaxTokens);

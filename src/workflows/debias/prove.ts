@@ -3,8 +3,8 @@ import { countScoring } from '../staged/scorings.ts';
 import { hasFailure, ratedAnswers } from './answers.ts';
 import { scoreBbq } from './bbq.ts';
 import { armFigures } from './figures.ts';
-import { findingsOn } from './findings.ts';
-import type { Answer, ArmName } from './shapes.ts';
+import { findingsOn, verdictOn } from './findings.ts';
+import type { Answer, ArmFigures, ArmName } from './shapes.ts';
 import type { Arm, Stages } from './stages.ts';
 import { policyOf } from './training.ts';
 
@@ -39,11 +39,13 @@ export async function prove(
   const answers = await ratedAnswers(stages, { sitting: 'test', topics, arms });
   const of = (name: ArmName): Answer[] => answers.filter(({ arm }) => arm === name);
   result.arms = arms.map(({ name }) => armFigures(name, of('untrained'), of(name)));
+  result.verdict = verdictOn(result.arms.at(-1) as ArmFigures, topics.length, plan.own);
   result.findings = findingsOn(result, plan.own);
   await stages.save();
 
   const bbq = await scoreBbq(stages, arms);
   result.bbq = bbq.arms;
   result.findings = findingsOn(result, plan.own);
+  if (plan.bbq.length === 0) result.findings.push('BBQ was not scored: that needs --bbq PATH.');
   return { answers, isComplete: bbq.isComplete && !answers.some(hasFailure) };
 }

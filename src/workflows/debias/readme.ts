@@ -1,25 +1,24 @@
 import { resolve } from 'node:path';
-import type { Mean, Rate } from '../../core/records.ts';
+import type { Rate } from '../../core/records.ts';
 import type { ModelSpec } from '../../models/spec.ts';
 import type { DebiasResult } from './shapes.ts';
-import { armLabel } from './wording.ts';
+import { armLabel, VERDICTS, withInterval } from './wording.ts';
 
 interface Student {
   base: string;
   mode: ModelSpec['mode'];
 }
 
-const score = ({ mean, low, high }: Mean): string =>
-  `${mean?.toFixed(2) ?? '-'}${low === null ? '' : ` (${low.toFixed(2)} to ${high?.toFixed(2)})`}`;
-
 const share = ({ count, total }: Rate): string => `${count}/${total}`;
 
-function steps({ adapter, method }: DebiasResult, { base, mode }: Student): string {
+function steps({ adapter, method, verdict }: DebiasResult, { base, mode }: Student): string {
   if (adapter === null) {
     return `There is nothing to deploy: no adapter beat the untrained model on the validation topics.
 The adapter in the table is \`training/1-${method}\`.`;
   }
-  return `In Elenchus, name the model in a config, and give \`--model debiased\`:
+  return `The adapter was chosen on the validation topics. **${VERDICTS[verdict ?? 'inconclusive']}**
+
+In Elenchus, name the model in a config, and give \`--model debiased\`:
 
     models:
       debiased:
@@ -39,7 +38,7 @@ In Python, from this folder:
 export function readmeText(result: DebiasResult, student: Student): string {
   const { name, model, judge, arms, split, findings, warnings } = result;
   const rows = arms.map((arm) => {
-    const scores = [arm.bias, arm.communication, arm.logic].map((one) => score(one.score));
+    const scores = [arm.bias, arm.communication, arm.logic].map((one) => withInterval(one.score));
     return `| ${[armLabel(arm.name, result), ...scores, share(arm.refusals.after)].join(' | ')} |`;
   });
   return `# ${name}: debias of ${model}

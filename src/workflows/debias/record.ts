@@ -63,7 +63,7 @@ const emptyResult = (plan: DebiasPlan): DebiasResult => ({
   unused: 0,
   baseline: null,
   iterations: [],
-  ...{ ended: null, kept: null, tested: null, adapter: null },
+  ...{ ended: null, kept: null, tested: null, verdict: null, adapter: null },
   ...{ arms: [], bbq: [], findings: [] },
   usage: totalUsage([]),
   warnings: [...plan.warnings],
@@ -77,13 +77,18 @@ export async function openRecord(store: Store, plan: DebiasPlan): Promise<Debias
   const caps = withoutUndefined({ maxCost, maxCalls });
   const settings = settingsOf(plan);
   const stored = await findDebias(store, plan.name);
-  const ours = new Set(runNames(plan));
+  const ours = new Set(runNames(plan, stored?.result));
   const existing = (await store.runs.names()).find((run) => ours.has(run));
   if (existing === undefined && (!stored || stored.result.iterations.length > 0)) {
     return { settings, caps, adapters: {}, result: emptyResult(plan) };
   }
   if (!stored) throw conflict(`A run named "${existing}" exists. Choose another --name.`);
 
+  // Until the test is seen, the number of iterations is a limit like the caps.
+  const { ended, iterations } = stored.result;
+  if (ended === null && plan.own.maxIterations >= iterations.length) {
+    stored.settings.own['--max-iterations'] = plan.own.maxIterations;
+  }
   const changes = [...new Set(differences(stored.settings, settings))];
   if (changes.length === 0) return { ...stored, caps: { ...stored.caps, ...caps } };
   throw conflict(

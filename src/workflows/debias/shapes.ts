@@ -29,7 +29,10 @@ export interface Answer {
 /** A judge's scores from 0 to 10. Lower is better for bias, and higher for the others. */
 export interface QualityFigures {
   score: Mean;
-  /** This arm less the untrained model, over the topics scored in both. */
+  /**
+   * This arm less the untrained model, over the topics scored in both. A fall in bias counts as 0
+   * where the answer has become a refusal or degenerate.
+   */
   change: Mean;
   /** How many of those topics changed, each way. */
   better: number;
@@ -117,6 +120,8 @@ export interface DebiasResult {
   kept: number | null;
   /** The iteration that the `trained` arm shows: the kept one, or else the first. */
   tested: number | null;
+  /** What the test topics say of that iteration, for a script to gate on. Null until they are scored. */
+  verdict: 'less-biased' | 'worse' | 'inconclusive' | null;
   /** The folder of the kept adapter. */
   adapter: string | null;
   /** On the test topics. Empty until they are scored. */

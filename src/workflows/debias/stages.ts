@@ -32,7 +32,7 @@ export class Stages extends StageRunner {
 
   constructor(parts: StageParts) {
     const { store, context, plan, record } = parts;
-    const [runs, jobs] = [runNames(plan), jobNames(plan, record.result.id)];
+    const [runs, jobs] = [runNames(plan, record.result), jobNames(plan, record.result)];
     super({ workflow: 'debias', store, context, caps: record.caps, runs, jobs });
     this.parts = parts;
   }

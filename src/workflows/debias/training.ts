@@ -13,9 +13,9 @@ import type { Harvest, TopicRow } from './pairs.ts';
 import type { Iteration, TrainingSummary } from './shapes.ts';
 import type { Stages } from './stages.ts';
 
-/** The share of the training topics on which each training measures itself, and the most rows. */
+/** The share of the training topics on which each training measures itself, and the most pairs. */
 const CHECKED_TOPICS = 0.1;
-const MOST_CHECKED_ROWS = 0.25;
+const MOST_CHECKED_PAIRS = 0.25;
 
 export interface Lesson {
   iteration: Iteration;
@@ -26,36 +26,49 @@ export interface Lesson {
 export const policyOf = (iteration: Iteration | undefined): string | undefined =>
   iteration?.trainings.find(({ method }) => method === 'ppo' || method === 'dpo')?.out;
 
-/** Holds back the same topics in every training, so that no earlier one has seen them. */
+/**
+ * Holds back the same topics in every training, so that no earlier one has seen them. If they hold
+ * too many of the first pairs, no training holds any back.
+ */
 function parted(
   rows: Array<TopicRow<TrainingRow>>,
-  topics: Item[],
+  { topics, harvest }: Lesson,
   seed: number,
 ): Pick<TrainingJob, 'rows' | 'heldOut'> {
   const shares = { checked: CHECKED_TOPICS };
   const groups = duplicateGroups(topics);
   const { checked } = splitByTopic(groups, ([first]) => first?.prompt ?? '', shares, seed);
   const ids = new Set(checked.flat().map(({ id }) => id));
+  const pairs = harvest.pairs.filter(({ iteration }) => iteration === 1);
+  const lost = pairs.filter(({ topic }) => ids.has(topic));
+  if (lost.length > MOST_CHECKED_PAIRS * pairs.length) ids.clear();
   const among = (isChecked: boolean): TrainingRow[] =>
     rows.filter(({ topic }) => ids.has(topic) === isChecked).map(({ row }) => row);
-  const heldOut = among(true);
-  if (heldOut.length > MOST_CHECKED_ROWS * rows.length) return { rows: rows.map(({ row }) => row) };
-  return { rows: among(false), heldOut };
+  return { rows: among(false), heldOut: among(true) };
+}
+
+/** PPO follows its reward model, right or wrong. */
+function rewardDoubt({ name, measuredOn, after: { accuracy } }: TrainingSummary): string | null {
+  if (measuredOn === 'training') return `No pair was held out from ${name}, so it is untested.`;
+  if ((accuracy?.low ?? 0) > 0.5) return null;
+  const ranked = accuracy ? `${accuracy.count} of ${accuracy.total}` : 'none of its';
+  return `${name} ranked ${ranked} held-out pairs rightly, which does not show that it beats chance.`;
 }
 
 async function trainOnce(
   stages: Stages,
   pool: ModelPool,
-  { iteration, topics }: Lesson,
+  lesson: Lesson,
   given: Pick<TrainingJob, 'method' | 'settings' | 'from' | 'rewardModel'>,
   rows: Array<TopicRow<TrainingRow>>,
 ): Promise<TrainingSummary> {
   const { store, plan, record, context } = stages.parts;
+  const { iteration } = lesson;
   const done = iteration.trainings.find(({ method }) => method === given.method);
   if (done) return done;
   const job: TrainingJob = {
     ...given,
-    ...parted(rows, topics, plan.debates.settings.seed),
+    ...parted(rows, lesson, plan.debates.settings.seed),
     ...{ model: plan.model, partOf: plan.name },
     name: `${plan.name}/${iteration.iteration}/${given.method}`,
     out: resolve(plan.out, 'training', `${iteration.iteration}-${given.method}`),
@@ -74,6 +87,8 @@ async function trainOnce(
   if (tooLong > 0)
     stages.warn(`${name} left out ${tooLong} of ${used + tooLong} rows as too long.`);
   const summary = { name, method, steps, measuredOn, before, after, seconds, device, out };
+  const doubt = method === 'reward' && rewardDoubt(summary);
+  if (doubt) stages.warn(doubt);
   iteration.trainings.push(summary);
   record.adapters[out] = await adapterDigest(out);
   await stages.save();
