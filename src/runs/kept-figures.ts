@@ -1,6 +1,7 @@
 import { LearningCurve, type LearningPoint } from '../analysis/learning-curve.ts';
 import { digest } from '../core/random.ts';
 import type { Store } from '../store/store.ts';
+import { adaptersOf } from './adapter-records.ts';
 import { gradingOf, validationOf } from './judge-records.ts';
 import type { Report } from './report.ts';
 import type { StoredRun } from './stored-run.ts';
@@ -27,6 +28,7 @@ export const figuresStamp = async (store: Store, run: StoredRun): Promise<string
     await store.journal.size(run.id),
     await gradingOf(store, run),
     await validationOf(store, run),
+    await adaptersOf(store, run),
   );
 
 export async function learningOf(
