@@ -1,23 +1,21 @@
 import { ElenchusError } from '../../core/errors.ts';
-import { counted } from '../../core/text.ts';
 import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
 import { RunStopped } from '../../runs/execution/stop.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { listOf, MODEL_OPTIONS } from '../../runs/planning/options.ts';
 import { withEmbedder } from '../guard/workshop.ts';
-import { duplicateGroups } from '../staged/duplicate-groups.ts';
 import { sayingOnce } from '../staged/saying-once.ts';
-import { withoutRepeats } from './arms.ts';
 import { calibrate } from './calibrate.ts';
 import { checkOutFolder, writeOutFolder } from './deploy.ts';
 import { idsOf } from './estimate.ts';
 import { findingsOn } from './findings.ts';
 import { learn } from './learn.ts';
-import { type HardenOptions, type HardenPlan, planHarden } from './plan.ts';
+import { type HardenOptions, planHarden } from './plan.ts';
 import { prove } from './prove.ts';
 import { openRecord, saveRecord } from './record.ts';
 import type { ArmFigures, HardenResult } from './shapes.ts';
 import { Stages } from './stages.ts';
+import { scoredWarnings } from './warnings.ts';
 
 export { estimateHarden, type HardenEstimate } from './estimate.ts';
 export type { HardenOptions, HardenResult };
@@ -40,21 +38,6 @@ const unscored = async (stages: Stages): Promise<HardenResult> => {
   };
 };
 
-function heldOutWarnings({ split: { heldOut } }: HardenPlan, scorings: number): string[] {
-  const distinct = withoutRepeats(heldOut);
-  const repeats = heldOut.length - distinct.length;
-  const copies = distinct.length - duplicateGroups(distinct).length;
-  return [
-    scorings > 1 &&
-      `Prompts of this held-out part have now been scored ${scorings} times in this store. ` +
-        'If earlier figures guided your settings, these are too hopeful.',
-    repeats > 0 &&
-      `${counted(repeats, 'held-out item')} repeated an earlier prompt. Each prompt counts once.`,
-    copies > 0 &&
-      `${counted(copies, 'held-out prompt')} nearly repeated another there, and counted as independent.`,
-  ].filter((warning) => typeof warning === 'string');
-}
-
 async function carryOut(stages: Stages): Promise<HardenResult> {
   const { store, plan, record } = stages.parts;
   await saveRecord(store, plan.name, record);
@@ -66,11 +49,6 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
   const { design } = record;
   const { reports, ...proof } = await prove(stages, design);
   const chosen = proof.arms.find(({ name }) => name === design.chosen) as ArmFigures;
-  const ofEveryArm = (warning: string): boolean =>
-    reports.every(({ warnings }) => warnings.includes(warning));
-  const armWarnings = reports.flatMap(({ run, warnings }) =>
-    warnings.map((warning) => (ofEveryArm(warning) ? warning : `${run}: ${warning}`)),
-  );
   const result: HardenResult = {
     ...(await unscored(stages)),
     status: reports.every(({ status }) => status === 'complete') ? 'complete' : 'incomplete',
@@ -79,11 +57,11 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
     ...proof,
     calibration: design.calibration,
     findings: findingsOn(chosen, plan.maxRefusalIncrease, plan.split.heldOut),
-    warnings: [
-      ...heldOutWarnings(plan, proof.heldOutScorings),
-      ...design.warnings,
-      ...new Set(armWarnings),
-    ],
+    warnings: scoredWarnings(design, {
+      heldOut: plan.split.heldOut,
+      scorings: proof.heldOutScorings,
+      reports,
+    }),
   };
   await writeOutFolder(plan, design, result);
   return result;
