@@ -1,3 +1,4 @@
+import gc
 import random
 from string import printable
 
@@ -7,6 +8,12 @@ from support import Session, byte_tokenizer, llama_config, random_network, save_
 from training_support import Gym, example
 
 torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def _quick_collections():
+    """Each training collects garbage, which would walk all the libraries' objects again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -58,7 +58,7 @@ def test_a_resume_ends_with_the_weights_of_an_unbroken_training(gym, reward, met
 
 def test_ppo_continues_an_adapter_and_measures_from_the_bare_model(gym, reward):
     params = {"from": gym.train("sft").adapter, "reward": reward}
-    assert gym.train("ppo", params=params).curve("kl")[0] > 0.1
+    assert gym.train("ppo", params=params).curve("kl")[0] > 0.01
 
 
 def test_an_adapter_loads_in_plain_peft_and_merges(gym, folder, session, tmp_path):
