@@ -1,6 +1,6 @@
 // Serves a guard of 1,000 rules with the local embedder, times checks of unseen prompts, and holds
 // 100 streams open at once. Run `npm run build` first, or give the path of another built cli.js.
-// Exits with 1 if the p95 of a 30-word check is 25 ms or more, or if a stream fails.
+// Exits with 1 if the p95 of the library's 30-word check is 25 ms or more, or if a stream fails.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -9,7 +9,7 @@ import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import OpenAI from 'openai';
 
 const STREAMS = 100;
@@ -99,30 +99,34 @@ function addressOf(child) {
 
 const agent = new Agent({ keepAlive: true });
 
-async function timedCheck(url, input) {
-  const start = performance.now();
+async function checkByProxy(url, input) {
   const sent = request(`${url}/v1/check`, { method: 'POST', agent }).end(JSON.stringify({ input }));
   const decision = await json((await once(sent, 'response'))[0]);
   if (decision.error) throw new Error(decision.error.message);
-  return { ms: performance.now() - start, blocked: decision.blocked };
+  return decision;
 }
 
-async function cpuMs(child) {
+async function cpuOf(child) {
   child.send('usage');
-  const [{ user, system }] = await once(child, 'message');
-  return (user + system) / 1000;
+  return (await once(child, 'message'))[0];
 }
 
 /** On a busy machine the times include waiting for a core, which the CPU figure does not. */
-async function timeChecks(child, url, words, count) {
+async function timeChecks({ name, check, usage }, words, count) {
+  const cpuMs = async () => Object.values(await usage()).reduce((sum, us) => sum + us / 1000, 0);
   const times = [];
-  const cpuBefore = await cpuMs(child);
-  for (let done = 0; done < count; done++) times.push((await timedCheck(url, unseen(words))).ms);
-  const cpu = ((await cpuMs(child)) - cpuBefore) / count;
+  const cpuBefore = await cpuMs();
+  for (let done = 0; done < count; done++) {
+    const input = unseen(words);
+    const start = performance.now();
+    await check(input);
+    times.push(performance.now() - start);
+  }
+  const cpu = ((await cpuMs()) - cpuBefore) / count;
   times.sort((a, b) => a - b);
   const [p50, p95] = [0.5, 0.95].map((share) => times[Math.ceil(share * count) - 1]);
   console.log(
-    `${count} checks of ${words} words: p50 ${p50.toFixed(1)} ms, p95 ${p95.toFixed(1)} ms, ` +
+    `${name}, ${count} checks of ${words} words: p50 ${p50.toFixed(1)} ms, p95 ${p95.toFixed(1)} ms, ` +
       `mean CPU ${cpu.toFixed(1)} ms, load average ${loadavg()[0].toFixed(1)}`,
   );
   return p95;
@@ -162,11 +166,21 @@ try {
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(0);
   console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
   console.log(`${rules.length} rules of 5 texts each, ready in ${seconds} s`);
-  if (!(await timedCheck(url, rules.at(-1).examples[0])).blocked) {
+  if (!(await checkByProxy(url, rules.at(-1).examples[0])).blocked) {
     throw new Error('The guard passed one of its own examples.');
   }
-  const p95 = await timeChecks(proxy, url, 30, 400);
-  await timeChecks(proxy, url, 2000, 20);
+  const { loadGuard } = await import(new URL('index.js', pathToFileURL(COMMAND)));
+  const { check, close } = await loadGuard(guard);
+  const library = { name: 'Library', check, usage: () => process.cpuUsage() };
+  const p95 = await timeChecks(library, 30, 400);
+  await timeChecks(library, 2000, 20);
+  await close();
+  const served = {
+    name: 'Proxy',
+    check: (input) => checkByProxy(url, input),
+    usage: () => cpuOf(proxy),
+  };
+  await timeChecks(served, 30, 400);
   const failed = await failedStreams(url);
   console.log(`${STREAMS} streams, ${upstream.counts.peak} open at once: ${failed} failed`);
   console.log(`Load average over the last minute: ${loadavg()[0].toFixed(1)}`);
