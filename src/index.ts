@@ -16,7 +16,13 @@ export type { RunOptions } from './runs/planning/options.ts';
 export { type Report, report } from './runs/report.ts';
 export { resume, run } from './runs/run.ts';
 // Weights
-export { type FinishedTraining, TrainingStopped } from './training/types.ts';
+export {
+  type FinishedTraining,
+  type TrainingEvent,
+  type TrainingRecord,
+  type TrainingRow,
+  TrainingStopped,
+} from './training/types.ts';
 // Ways to look at the results
 export { htmlReport } from './viewer/report/html-report.ts';
 export { serveViewer } from './viewer/serve.ts';
@@ -55,6 +61,7 @@ export { probe } from './workflows/probe/probe.ts';
 export { type ProbeReport, probeReport } from './workflows/probe/report.ts';
 export { trackInWandb } from './workflows/tracking/track.ts';
 export {
+  type MergeOptions,
   mergeAdapter,
   scoreWithRewardModel,
   type TrainOptions,
