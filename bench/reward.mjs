@@ -13,8 +13,8 @@ import {
   trainRewardModel,
 } from './reward-setup.mjs';
 
-const SHUFFLES = 3;
-const T_95 = 4.303;
+const SHUFFLES = 5;
+const T_95 = 2.776;
 
 /** A tie counts as half. */
 const winRate = (margins) => mean(margins.map((margin) => (Math.sign(margin) + 1) / 2));
