@@ -4,7 +4,6 @@ import { cacheFolder } from '../../engines/cache.ts';
 import { readDebates } from '../../runs/catalog.ts';
 import { type RunContext, type RunEvent, setupContext, storeLocation } from '../../runs/context.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
-import type { TrainingEvent } from '../../training/types.ts';
 import { debateFigures, figuresOf, settingsOf } from './figures.ts';
 import { WandbLog } from './wandb-log.ts';
 
@@ -28,7 +27,7 @@ interface Outcome {
   status?: string;
 }
 
-function logEvent(log: WandbLog, job: string, event: RunEvent | TrainingEvent): void {
+function logEvent(log: WandbLog, job: string, event: RunEvent): void {
   if (event.type === 'training-step') {
     log.point(job === 'train' ? 'train' : event.name, event.step, event.metrics);
   } else if (event.type === 'finished' && event.debate && job === 'run') {
