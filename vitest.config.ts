@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{cli,browser,oracles,engines}/**'],
+          exclude: ['test/{cli,browser,oracles,engines,postgres,examples,package}/**'],
           testTimeout: 60_000,
         },
       },
@@ -29,6 +29,31 @@ export default defineConfig({
           globalSetup: buildCommand,
           testTimeout: 120_000,
           hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'postgres',
+          include: ['test/postgres/**/*.test.ts'],
+          globalSetup: buildCommand,
+          testTimeout: 180_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'examples',
+          include: ['test/examples/**/*.test.ts'],
+          globalSetup: buildCommand,
+          testTimeout: 600_000,
+        },
+      },
+      {
+        test: {
+          name: 'package',
+          include: ['test/package/**/*.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
         },
       },
       { test: { name: 'oracles', include: ['test/oracles/**/*.test.ts'], testTimeout: 120_000 } },

@@ -24,8 +24,9 @@ export class DebateTable {
     this.outlines = new OutlineTable(db);
   }
 
+  /** Keeps the first, if two workers debated the item. */
   async add(runId: string, position: number, debate: Debate): Promise<void> {
-    await this.db
+    const { numInsertedOrUpdatedRows: isFirst } = await this.db
       .insertInto('debates')
       .values({
         run_id: runId,
@@ -35,8 +36,9 @@ export class DebateTable {
         has_failed_calls: Number(hasFailedCalls(debate)),
         repairs: 0,
       })
-      .execute();
-    await this.outlines.put(runId, { position, revision: 0, debate });
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirstOrThrow();
+    if (isFirst) await this.outlines.put(runId, { position, revision: 0, debate });
   }
 
   async replace(runId: string, position: number, debate: Debate, repairs: number): Promise<void> {

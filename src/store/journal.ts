@@ -54,10 +54,11 @@ export class Journal {
     this.db = db;
   }
 
-  async record(runId: string, position: number, entry: JournalEntry): Promise<void> {
+  /** Gives the result that stands: the first recorded, if two workers made the same call. */
+  async record(runId: string, position: number, entry: JournalEntry): Promise<CallResult> {
     const { result } = entry;
     const usage = result.status === 'failed' ? undefined : result.usage;
-    await this.db
+    const { numInsertedOrUpdatedRows } = await this.db
       .insertInto('calls')
       .values({
         run_id: runId,
@@ -73,7 +74,13 @@ export class Journal {
         is_estimated: Number(usage?.estimated === true),
         cost: entry.cost,
       })
-      .execute();
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirstOrThrow();
+    if (numInsertedOrUpdatedRows) return result;
+    const first = (await this.entriesOf(runId, position)).find(
+      ({ key, requestHash }) => key === entry.key && requestHash === entry.requestHash,
+    );
+    return first?.result ?? result;
   }
 
   async entriesOf(
