@@ -1,6 +1,7 @@
 import { ElenchusError } from '../core/errors.ts';
 import type { Embedder, Model } from '../core/model.ts';
 import type { SetupContext } from '../core/notices.ts';
+import type { SharedState } from '../core/shared-state.ts';
 import { Connector } from './connector.ts';
 import type { ModelDefinition } from './definitions.ts';
 import type { WorkerModels } from './huggingface/worker-models.ts';
@@ -40,6 +41,11 @@ export interface PoolSettings {
   retries: number;
   /** For one attempt, without its time in the queue. No limit if left out. */
   timeoutSeconds?: number;
+  /** For each endpoint that has no such limit of its own. */
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  /** Where the rates are counted. By default, in this process alone. */
+  shared?: SharedState;
 }
 
 /** The models of one run, which share a limit on calls in flight. */
