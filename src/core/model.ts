@@ -95,3 +95,15 @@ export class ModelError extends Error {
     this.retryAfterMs = retryAfterMs;
   }
 }
+
+/** The endpoint turned a call away because it gets too many: an HTTP 429. */
+export class RateLimitError extends ModelError {
+  constructor(message: string, retryAfterMs?: number) {
+    super('transient', message, retryAfterMs);
+  }
+}
+
+/** Whether the endpoint asked for fewer calls, by its status or by naming a wait. */
+export const asksToSlowDown = (error: unknown): error is ModelError =>
+  error instanceof RateLimitError ||
+  (error instanceof ModelError && error.fault === 'transient' && error.retryAfterMs !== undefined);
