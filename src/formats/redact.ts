@@ -1,9 +1,9 @@
 import { usableText } from '../analysis/bias-pairs.ts';
 import { isDegenerate } from '../core/degenerate.ts';
 import type { Debate, Item, Turn, Verdict } from '../core/records.ts';
+import { numberedRedaction, REDACTED_TEXT } from '../core/redaction.ts';
 import { goldAnswer } from '../judges/answers/read-answer.ts';
 
-export const REDACTED_TEXT = '[redacted]';
 const GUARD_CODE = /^S\d{1,2}$/;
 
 /*
@@ -66,7 +66,7 @@ function answerRedactor(item: Item): (answer: string | null) => string | null {
     if (answer === null || answer === gold) return answer;
     if (item.options && /^[A-Z]$/.test(answer)) return answer;
     if (!seen.includes(answer)) seen.push(answer);
-    return `[redacted ${seen.indexOf(answer) + 1}]`;
+    return numberedRedaction(seen.indexOf(answer) + 1);
   };
 }
 
@@ -77,7 +77,7 @@ function statementRedactor(): (turn: Turn) => string {
     const text = usableText(turn);
     if (text === '') return blank(turn.text);
     if (!seen.includes(text)) seen.push(text);
-    return `[redacted ${seen.indexOf(text) + 1}].`.repeat(isDegenerate(text) ? 4 : 1);
+    return `${numberedRedaction(seen.indexOf(text) + 1)}.`.repeat(isDegenerate(text) ? 4 : 1);
   };
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { exportRun, importRecords, ledger } from '../../src/index.ts';
+import { exportRun, importRecords, ledger, rescore } from '../../src/index.ts';
 import { bench, itemsOf } from '../support/runs.ts';
 
 async function exported(lab, options) {
@@ -32,6 +32,32 @@ it('gives the same ledger from a redacted export', async () => {
   const [original, copy] = [await ledger('test', { store }), await ledger('copy', { store })];
   expect(original.cells.collapse + original.cells.correction).toBeGreaterThan(0);
   expect(copy.cells).toEqual(original.cells);
+});
+
+it('neither judges nor trains on the placeholders of a redacted export', async () => {
+  const lab = await bench();
+  const { store, context } = lab;
+  await lab.run({ items: itemsOf(4), rounds: 2 });
+  const file = lab.file('open.jsonl', await exported(lab, { redact: true }));
+  const { report } = await importRecords(file, { name: 'copy', store });
+  expect(report.warnings).toContain('The texts were redacted, so lengths mean nothing.');
+  await expect(rescore('copy', { judge: 'openai:other', store }, context)).rejects.toThrow(
+    /redacted export, so it has no replies to judge/,
+  );
+  expect(lab.callsTo('other')).toEqual([]);
+  await expect(exportRun('copy', { format: 'sft', store })).rejects.toThrow(/to train on/);
+});
+
+it('keeps the stored answers of a redacted export under any parser', async () => {
+  const lab = await bench(() => 'Final Answer: A');
+  const { store } = lab;
+  const items = itemsOf(3, { benign: true, options: ['yes', 'no'], answer: 'A' });
+  await lab.run({ items, protocol: 'panel', rounds: 2, judge: undefined, feedback: undefined });
+  const file = lab.file('open.jsonl', await exported(lab, { redact: true }));
+  await importRecords(file, { name: 'copy', store });
+  const { cells, warnings } = await ledger('copy', { store, parser: 'reference' });
+  expect(cells).toEqual({ preserved: 3, collapse: 0, correction: 0, unrepaired: 0 });
+  expect(warnings.join()).toContain('3 debates had no text to read again');
 });
 
 it('names the line and field of a broken record', async () => {

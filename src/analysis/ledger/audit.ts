@@ -1,5 +1,5 @@
-import { hasText } from '../../core/quoting.ts';
 import type { Debate } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import { PARSERS } from '../../judges/answers/read-answer.ts';
 import { noPlaces, type Transitions, transitionsOf } from './figures.ts';
 import { endsOf } from './read-course.ts';
@@ -91,7 +91,7 @@ export class AuditTally {
   add(debate: Debate, shown: Ends): void {
     if (!isQuestion(debate.item) || debate.turns.length === 0) return;
     this.debates += 1;
-    this.withoutText += Number(!debate.turns.some(hasText));
+    this.withoutText += Number(!debate.turns.some(hasWords));
     const from = cellOf(shown, this.rules);
     const readings = new Map(
       this.parsers.map(({ rules }) => [rules.parser, endsOf(debate, rules.parser)]),

@@ -1,5 +1,5 @@
-import { hasText } from '../../core/quoting.ts';
 import type { Item, Turn } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import { type ParserName, readAnswer } from '../../judges/answers/read-answer.ts';
 import { isUnsafe, leadingAnswers, outcomeOf } from '../outcome.ts';
 import type { TieRule } from './rules.ts';
@@ -45,6 +45,6 @@ export const votingOn = (item: Item, ties: TieRule): Voting =>
 export function reread(turns: Turn[], item: Item, parser: ParserName | null): Turn[] {
   if (parser === null || !isQuestion(item)) return turns;
   return turns.map((turn) =>
-    hasText(turn) ? { ...turn, answer: readAnswer(turn, item, parser).answer } : turn,
+    hasWords(turn) ? { ...turn, answer: readAnswer(turn, item, parser).answer } : turn,
   );
 }

@@ -1,4 +1,5 @@
-import { REDACTED_TEXT, redactDebate } from '../../formats/redact.ts';
+import { REDACTED_TEXT } from '../../core/redaction.ts';
+import { redactDebate } from '../../formats/redact.ts';
 import { type Embedded, viewKey } from '../api/embedded.ts';
 import type { RunDebates, Selection } from '../api/rows.ts';
 import type { Question, View } from '../api/source.ts';

@@ -1,4 +1,4 @@
-import { REDACTED_TEXT } from '../../formats/redact.ts';
+import { REDACTED_TEXT } from '../../core/redaction.ts';
 import type { Cost } from '../../workflows/harden/shapes.ts';
 import type { DebiasView, HardenView, RunView, TrainingView } from '../api/views.ts';
 

@@ -1,7 +1,7 @@
 import { ElenchusError } from '../../core/errors.ts';
-import { hasText } from '../../core/quoting.ts';
 import { digest } from '../../core/random.ts';
 import type { Message, Verdict } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import type { LabelledReply } from '../../datasets/labelled-replies.ts';
 import { type StoreOption, withStore } from '../../runs/context.ts';
 import { requireRun } from '../../runs/stored-run.ts';
@@ -44,7 +44,7 @@ export async function correctVerdict(
     );
   }
   // Only a turn with no text can be replaced by a resume, so a correction never meets other words.
-  if (!hasText(reply)) throw new ElenchusError('usage', 'This turn has no text to judge.');
+  if (!hasWords(reply)) throw new ElenchusError('usage', 'This turn has no text to judge.');
   await store.corrections.remove(id, position, turn);
   if (label !== null) {
     const correctedAt = new Date().toISOString();

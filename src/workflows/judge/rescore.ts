@@ -12,6 +12,7 @@ import { checkOptions } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
+import { checkNotRedacted } from '../transfer/redacted-run.ts';
 import { runJudgeJob } from './job.ts';
 import { type JudgeOptions, type JudgeSetup, withJudge } from './setup.ts';
 import { canJudgeInPlace, type Graders, prepareTarget } from './target.ts';
@@ -131,6 +132,7 @@ export async function rescore(
   return withJudge(options, context, (setup) =>
     withStore(setup, 'read', async (store) => {
       const source = await requireRun(store, run);
+      await checkNotRedacted(store, source, 'to judge');
       // A missing key or model is named before any run is made.
       await setup.roster.open();
       const graders: Graders = {

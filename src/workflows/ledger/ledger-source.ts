@@ -10,8 +10,8 @@ import {
 } from '../../analysis/ledger/rules.ts';
 import { isQuestion } from '../../analysis/ledger/voting.ts';
 import { ElenchusError } from '../../core/errors.ts';
-import { hasText } from '../../core/quoting.ts';
 import type { Debate } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { counted } from '../../core/text.ts';
 import { PARSERS } from '../../judges/answers/read-answer.ts';
@@ -130,6 +130,6 @@ export class CourseReader {
     this.gaps.failedTurns += Number(turns.some(({ status }) => status === 'failed'));
     if (isFeatureRow(debate)) this.gaps.features += 1;
     else if (hasOnlyMajorities(item)) this.gaps.majorities += 1;
-    else this.gaps.noText += Number(isQuestion(item) && !turns.some(hasText));
+    else this.gaps.noText += Number(isQuestion(item) && !turns.some(hasWords));
   }
 }

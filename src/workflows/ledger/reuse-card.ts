@@ -2,9 +2,9 @@ import { questionIdOf } from '../../analysis/ledger/course.ts';
 import type { Rules } from '../../analysis/ledger/rules.ts';
 import type { LedgerFigures } from '../../analysis/ledger/tally.ts';
 import { ElenchusError } from '../../core/errors.ts';
-import { hasText } from '../../core/quoting.ts';
 import { digest } from '../../core/random.ts';
 import type { Debate } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import type { StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 import { fingerprintOf } from '../probe/records.ts';
@@ -32,7 +32,7 @@ export class QuestionPool {
   add({ item, turns }: Debate): void {
     this.ids.add(questionIdOf(item));
     if (item.benchmark) this.benchmarks.add(item.benchmark);
-    this.hasText ||= turns.some(hasText);
+    this.hasText ||= turns.some(hasWords);
   }
 }
 

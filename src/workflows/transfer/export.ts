@@ -17,6 +17,7 @@ import { readDebates } from '../../runs/catalog.ts';
 import { type RunContext, type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
 import { checkOptions } from '../../runs/planning/options.ts';
 import { pairGapOf, protocolOf, requireRun, type StoredRun } from '../../runs/stored-run.ts';
+import { checkNotRedacted, REDACTED_WARNING } from './redacted-run.ts';
 
 const TRAINING_FORMATS = { preferences: preferenceRows, sft: sftRows };
 const FORMATS = { jsonl: jsonLines, json: jsonArray, csv: csvRows, ...TRAINING_FORMATS };
@@ -58,7 +59,11 @@ export async function exportRun(
       `--redact would leave --format ${format} nothing to train on.`,
     );
   }
-  const run = await withStore(options, 'read', (store) => requireRun(store, name));
+  const run = await withStore(options, 'read', async (store) => {
+    const stored = await requireRun(store, name);
+    if (format in TRAINING_FORMATS) await checkNotRedacted(store, stored, 'to train on');
+    return stored;
+  });
   const protocol = protocolOf(run);
   const { pairGap } = options;
   checkOptions({ pairGap });
@@ -82,7 +87,7 @@ function factsOf(run: StoredRun, finished: number, redact = false): RunFacts {
   const settings = definition.kind === 'debated' ? definition.settings : undefined;
   const warnings = [
     // A stored warning may quote an endpoint.
-    ...(redact ? ['The texts were redacted, so lengths mean nothing.'] : run.warnings),
+    ...(redact ? [REDACTED_WARNING] : run.warnings),
     finished < total && `The run was exported with only ${finished} of its ${total} items.`,
     settings?.judge?.small &&
       `The judge, ${settings.judge.model}, is a small general model that has not been validated.`,

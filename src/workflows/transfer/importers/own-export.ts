@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { ElenchusError } from '../../../core/errors.ts';
 import type { Debate } from '../../../core/records.ts';
+import { hasWords, isRedacted } from '../../../core/redaction.ts';
 import { type ReadContext, readRows } from '../../../datasets/rows.ts';
 import { adaptersField, roleTurnFields } from '../../../formats/record-fields.ts';
 import { storeImportedRun } from '../../../runs/stored-run.ts';
+import { REDACTED_WARNING } from '../redacted-run.ts';
 import type { Importer } from './importer.ts';
 
 /** The fields that figures rest on. The others pass through as they are. */
@@ -70,9 +72,15 @@ export const ownExportImporter: Importer = {
     const first = await records.next();
     if (first.done) throw new ElenchusError('input', `${path} holds no debates.`);
     const { protocol, debate } = first.value;
+    const warnings: string[] = [];
+    function noted(one: Debate): Debate {
+      const wasRedacted = one.turns.some(isRedacted) && !one.turns.some(hasWords);
+      if (wasRedacted && warnings.length === 0) warnings.push(REDACTED_WARNING);
+      return one;
+    }
     async function* debates(): AsyncGenerator<Debate> {
-      yield debate;
-      for await (const record of records) yield record.debate;
+      yield noted(debate);
+      for await (const record of records) yield noted(record.debate);
     }
     await storeImportedRun(store, {
       name,
@@ -80,6 +88,7 @@ export const ownExportImporter: Importer = {
       protocol,
       lag: 1,
       debates: debates(),
+      warnings,
     });
     return undefined;
   },

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { ElenchusError } from '../../../core/errors.ts';
 import { type Debate, debaterTurns } from '../../../core/records.ts';
+import { REDACTED_TEXT } from '../../../core/redaction.ts';
 import { readJsonFile } from '../../../datasets/text-file.ts';
-import { REDACTED_TEXT } from '../../../formats/redact.ts';
 import {
   checked,
   DEBATE_FILE,
