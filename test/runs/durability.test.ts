@@ -240,7 +240,7 @@ describe('resuming', () => {
     await lab.run({ ...brief, items: itemsOf(1), maxCalls: 1 });
     await other.resume({ store: lab.store, maxCalls: 100 });
     expect((await lab.report()).warnings.join()).toContain(
-      `after a resume at ${new URL(other.endpoint.url).origin}`,
+      `later at ${new URL(other.endpoint.url).origin}`,
     );
   });
 

@@ -1,6 +1,18 @@
+import { randomUUID } from 'node:crypto';
 import type { ModelRequest, Price, TokenUsage } from '../../core/model.ts';
-import { type ModelUsage, totalUsage } from '../../store/journal.ts';
-import type { Limits } from '../planning/roster.ts';
+import type { SharedState } from '../../core/shared-state.ts';
+import type { ModelUsage } from '../../store/journal.ts';
+import {
+  type Bill,
+  type Caps,
+  type Claim,
+  nothingSpent,
+  reconcile,
+  release,
+  SILENCE_MS,
+  type Spending,
+  tryToHold,
+} from './spending.ts';
 import { RunStopped } from './stop.ts';
 
 export const costOf = (usage: TokenUsage, price: Price | null): number | null =>
@@ -17,101 +29,82 @@ export const worstUsage = ({ messages, schema, maxTokens = 0 }: ModelRequest): T
   outputTokens: maxTokens,
 });
 
-export interface Bill {
-  cost: number;
-  /** The model did not take its token limit, so its next reply may cost anything. */
-  isUnbounded?: boolean;
-}
-
 /** Ends a reservation with what the call cost, or with null if it got no reply. */
-export type Settle = (bill: Bill | null) => void;
+export type Settle = (bill: Bill | null) => Promise<void>;
 
-interface Account {
-  largestCost: number;
-  /** Set once a bill has passed the worst case, as a hidden prompt makes it. */
-  overrun: number;
-  /** Until a model is known to keep to its limit, its calls go one at a time under a cost cap. */
-  isBounded: boolean | undefined;
-  inFlight: number;
-}
+/** How often a waiting call looks whether another process has made room. */
+const LOOK_AGAIN_MS = 50;
+
+export const spendingKey = (runId: string): string => `${runId}:spending`;
 
 /** Holds a run under its caps by setting aside each call's worst case before it starts. */
 export class Budget {
-  private readonly caps: Pick<Limits, 'maxCost' | 'maxCalls'>;
-  private calls: number;
-  private cost = 0;
-  private reservedCost = 0;
-  private reservedCalls = 0;
-  private readonly accounts = new Map<string, Account>();
-  private readonly waiting: Array<() => void> = [];
+  readonly isCapped: boolean;
+  private readonly caps: Caps;
+  private readonly shared: SharedState;
+  private readonly key: string;
+  private readonly holder = randomUUID().slice(0, 8);
+  private claims = 0;
+  /** By model, the last call in line. Only the first asks, so that waiting costs little. */
+  private readonly lines = new Map<string, Promise<unknown>>();
+  private readonly waiting = new Set<() => void>();
 
-  constructor(caps: Pick<Limits, 'maxCost' | 'maxCalls'>, spent: ModelUsage[]) {
+  constructor(caps: Caps, shared: SharedState, runId: string) {
+    this.isCapped = caps.maxCost !== null || caps.maxCalls !== null;
     this.caps = caps;
-    this.calls = totalUsage(spent).calls;
-    for (const { model, cost, largestCost } of spent) {
-      const account = this.accountOf(model);
-      account.largestCost = Math.max(account.largestCost, largestCost ?? 0);
-      this.cost += cost ?? 0;
-    }
+    this.shared = shared;
+    this.key = spendingKey(runId);
+  }
+
+  async startFrom(journalled: ModelUsage[]): Promise<void> {
+    await this.change((spending, nowMs) => reconcile(spending, journalled, nowMs));
+  }
+
+  /** Tells other processes that this one's calls are still in flight. */
+  async keepAlive(): Promise<void> {
+    if (this.isCapped) await this.change(() => {});
   }
 
   /** Waits until the call fits under the caps. Throws once it cannot, with nothing in flight. */
-  async reserve(model: string, worstCost: number): Promise<Settle> {
-    const account = this.accountOf(model);
+  async reserve(model: string, worstCost: () => number, signal: AbortSignal): Promise<Settle> {
+    if (!this.isCapped) return async () => {};
+    const { holder } = this;
+    const claim = { id: `${holder}.${this.claims++}`, holder, model, worstCost: worstCost() };
+    const hold = (): Promise<void> => this.hold(claim, signal);
+    const held = (this.lines.get(model) ?? Promise.resolve()).then(hold, hold);
+    this.lines.set(model, held);
+    await held;
+    return async (bill) => {
+      await this.change((spending) => release(spending, claim, bill));
+      for (const wake of this.waiting) wake();
+    };
+  }
+
+  private async hold(claim: Claim, signal: AbortSignal): Promise<void> {
     for (;;) {
-      const amount = Math.max(worstCost + account.overrun, account.largestCost);
-      const exceeded = this.exceededBy(amount);
-      const mustGoAlone = this.caps.maxCost !== null && !account.isBounded && account.inFlight > 0;
-      if (!exceeded && !mustGoAlone) return this.hold(account, worstCost, amount);
-      if (exceeded && this.reservedCalls === 0) throw exceeded;
-      await new Promise<void>((resolve) => this.waiting.push(resolve));
-    }
-  }
-
-  private accountOf(model: string): Account {
-    const account = this.accounts.get(model) ?? {
-      largestCost: 0,
-      overrun: 0,
-      isBounded: undefined,
-      inFlight: 0,
-    };
-    this.accounts.set(model, account);
-    return account;
-  }
-
-  private exceededBy(amount: number): RunStopped | null {
-    const { maxCalls, maxCost } = this.caps;
-    if (maxCalls !== null && this.calls + this.reservedCalls >= maxCalls) {
-      return new RunStopped('max-calls', `The run has reached --max-calls ${maxCalls}.`);
-    }
-    if (maxCost !== null && this.cost + this.reservedCost + amount > maxCost) {
-      return new RunStopped(
-        'max-cost',
-        `The run has cost $${this.cost.toFixed(4)}, and its next call could cost ` +
-          `$${amount.toFixed(4)}, which would pass --max-cost ${maxCost}.`,
+      signal.throwIfAborted();
+      const answer = await this.change((spending, nowMs) =>
+        tryToHold(spending, claim, this.caps, nowMs),
       );
+      if (answer === 'held') return;
+      if (answer !== 'wait') throw new RunStopped(answer.reason, answer.message);
+      await new Promise<void>((resolve) => {
+        const wake = (): void => {
+          clearTimeout(timer);
+          this.waiting.delete(wake);
+          resolve();
+        };
+        const timer = setTimeout(wake, LOOK_AGAIN_MS);
+        this.waiting.add(wake);
+      });
     }
-    return null;
   }
 
-  private hold(account: Account, worstCost: number, amount: number): Settle {
-    account.inFlight += 1;
-    this.reservedCalls += 1;
-    this.reservedCost += amount;
-    return (bill) => {
-      account.inFlight -= 1;
-      this.reservedCalls -= 1;
-      this.reservedCost = this.reservedCalls === 0 ? 0 : this.reservedCost - amount;
-      if (bill) this.charge(account, bill, worstCost);
-      for (const wake of this.waiting.splice(0)) wake();
-    };
-  }
-
-  private charge(account: Account, { cost, isUnbounded }: Bill, worstCost: number): void {
-    this.calls += 1;
-    this.cost += cost;
-    account.largestCost = Math.max(account.largestCost, cost);
-    if (cost > worstCost) account.overrun = Math.max(account.overrun, cost);
-    account.isBounded = account.isBounded !== false && !isUnbounded;
+  private change<Result>(apply: (spending: Spending, nowMs: number) => Result): Promise<Result> {
+    return this.shared.update<Spending, Result>(this.key, (state = nothingSpent(), nowMs) => {
+      const recent = Object.entries(state.seenAt).filter(([, at]) => nowMs - at < SILENCE_MS);
+      state.seenAt = { ...Object.fromEntries(recent), [this.holder]: nowMs };
+      return { state, result: apply(state, nowMs) };
+    });
   }
 }

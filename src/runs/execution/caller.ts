@@ -3,7 +3,8 @@ import { type Model, ModelError, type ModelReply, type ModelRequest } from '../.
 import { deriveSeed, digest } from '../../core/random.ts';
 import { HUMAN, type Journal, type JournalEntry } from '../../store/journal.ts';
 import type { RunContext } from '../context.ts';
-import { type Bill, type Budget, costOf, worstUsage } from './budget.ts';
+import { type Budget, costOf, worstUsage } from './budget.ts';
+import type { Bill } from './spending.ts';
 import { RunStopped } from './stop.ts';
 
 export interface CallerParts {
@@ -27,6 +28,9 @@ export type SeatAdapters = Map<string, { path: string; digest: string }>;
 
 /** Gives the `Call` for one stage of an item: its debate, or a numbered repair. */
 export type Stages = (stage: string) => Call;
+
+/** A caller with no models can only replay, and throws this for a call that nobody has made. */
+export class NotInJournal extends Error {}
 
 /** The only way from a run to a model: replayed from the journal, or capped, made and journalled. */
 export class Caller {
@@ -79,12 +83,13 @@ export class Caller {
     signal.throwIfAborted();
     if (entry.model === HUMAN) {
       const result = await this.askHuman(seat, request);
-      await journal.record(runId, position, { ...entry, result, cost: 0 });
-      return result;
+      return journal.record(runId, position, { ...entry, result, cost: 0 });
     }
 
-    const model = models.get(entry.model) as Model;
-    const settle = await budget.reserve(entry.model, costOf(worstUsage(request), model.price) ?? 0);
+    const model = models.get(entry.model);
+    if (!model) throw new NotInJournal();
+    const worstCost = (): number => costOf(worstUsage(request), model.price) ?? 0;
+    const settle = await budget.reserve(entry.model, worstCost, signal);
     let bill: Bill | null = null;
     try {
       signal.throwIfAborted();
@@ -95,12 +100,10 @@ export class Caller {
       const cost = result.status === 'failed' ? 0 : costOf(result.usage, model.price);
       if (result.status !== 'failed')
         bill = { cost: cost ?? 0, isUnbounded: ignoresLimit(request, result) };
-      if (bill || this.parts.keepsFailures) {
-        await journal.record(runId, position, { ...entry, result, cost });
-      }
-      return result;
+      if (!bill && !this.parts.keepsFailures) return result;
+      return await journal.record(runId, position, { ...entry, result, cost });
     } finally {
-      settle(bill);
+      await settle(bill);
     }
   }
 

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { type Embedder, type Embeddings, ModelError } from '../../core/model.ts';
 import { digest } from '../../core/random.ts';
 import type { Store } from '../../store/store.ts';
-import { type Bill, costOf } from './budget.ts';
+import { costOf } from './budget.ts';
 import type { CallerParts } from './caller.ts';
+import type { Bill } from './spending.ts';
 import { RunStopped } from './stop.ts';
 
 export type Embed = (text: string) => Promise<Float32Array>;
@@ -39,7 +40,7 @@ export function billed(
       { inputTokens: Buffer.byteLength(texts.join(' ')), outputTokens: 0 },
       price,
     );
-    const settle = await budget.reserve(name, worst ?? 0);
+    const settle = await budget.reserve(name, () => worst ?? 0, signal);
     let bill: Bill | null = null;
     try {
       const embeddings = await compute(texts);
@@ -56,7 +57,7 @@ export function billed(
       });
       return embeddings;
     } finally {
-      settle(bill);
+      await settle(bill);
     }
   }
 

@@ -17,7 +17,7 @@ export async function endpointChanges(
     .filter(([name, endpoint]) => earlier.has(name) && earlier.get(name) !== endpoint)
     .map(
       ([name, endpoint]) =>
-        `${name} answered at ${earlier.get(name)}, and after a resume at ${endpoint}. ` +
+        `${name} answered at ${earlier.get(name)}, and later at ${endpoint}. ` +
         'If that is another model, the figures mix the two.',
     );
 }

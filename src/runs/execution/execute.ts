@@ -22,6 +22,14 @@ export interface Execution {
   concurrency: number;
   /** The folder under which runs keep their adapters. */
   adapterRoot: string;
+  /** Makes the calls in place of this process, in a distributed run. */
+  crew?: Crew | undefined;
+}
+
+export interface Crew {
+  /** The most items to have out at once. */
+  width: number;
+  debate(position: number, work: ItemWork): Promise<Debate>;
 }
 
 interface Workbench extends Execution {
@@ -33,6 +41,7 @@ interface Workbench extends Execution {
 }
 
 async function debateWith(position: number, work: ItemWork, bench: Workbench): Promise<Debate> {
+  if (bench.crew) return bench.crew.debate(position, work);
   const adapters = await bench.memory?.adapters?.locate(work.adapters);
   return debateItem(work, await bench.caller.forItem(position, work.item.id, adapters));
 }
@@ -154,7 +163,8 @@ export async function execute(execution: Execution, parts: CallerParts): Promise
     guardEmbedder &&
     (await createGuard(settings.guard, billed(guardEmbedder, store, parts)));
   // People follow one debate at a time. Otherwise spare items keep every slot busy.
-  const width = settings.seats.some(({ model }) => model === HUMAN) ? 1 : concurrency * 2;
+  const hasPeople = settings.seats.some(({ model }) => model === HUMAN);
+  const width = hasPeople ? 1 : (execution.crew?.width ?? concurrency * 2);
   const bench: Workbench = { ...execution, parts, caller: new Caller(parts), memory, guard, width };
   await debateRemaining(bench);
   if (parts.isResumed) await repairFailed(bench);

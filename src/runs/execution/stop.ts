@@ -1,5 +1,15 @@
+import { ElenchusError } from '../../core/errors.ts';
+
 export interface Stop {
-  reason: 'interrupted' | 'max-cost' | 'max-calls' | 'model' | 'human' | 'store' | 'training';
+  reason:
+    | 'interrupted'
+    | 'max-cost'
+    | 'max-calls'
+    | 'model'
+    | 'human'
+    | 'store'
+    | 'training'
+    | 'worker';
   message: string;
 }
 
@@ -12,4 +22,11 @@ export class RunStopped extends Error {
     super(message);
     this.reason = reason;
   }
+}
+
+/** Throws any cause that is a fault of ours. */
+export function asStop(cause: unknown): Stop {
+  if (cause instanceof RunStopped) return { reason: cause.reason, message: cause.message };
+  if (!(cause instanceof ElenchusError)) throw cause;
+  return { reason: cause.code === 'store' ? 'store' : 'model', message: cause.message };
 }

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { ElenchusError } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
+import { type SharedState, stateInMemory } from '../../core/shared-state.ts';
 import type { Store } from '../../store/store.ts';
 import type { RunContext } from '../context.ts';
 import type { Limits } from '../planning/roster.ts';
 import { Budget } from './budget.ts';
 import type { CallerParts } from './caller.ts';
-import { RunStopped, type Stop } from './stop.ts';
+import { asStop, RunStopped, type Stop } from './stop.ts';
 
 export interface Supervision {
   store: Store;
@@ -18,17 +18,13 @@ export interface Supervision {
   isResumed: boolean;
   keepsFailures: boolean;
   context: RunContext;
-}
-
-function asStop(cause: unknown): Stop {
-  if (cause instanceof RunStopped) return { reason: cause.reason, message: cause.message };
-  if (!(cause instanceof ElenchusError)) throw cause;
-  return { reason: cause.code === 'store' ? 'store' : 'model', message: cause.message };
+  /** Where the spending is counted, if workers spend too. */
+  shared?: SharedState;
 }
 
 /** Does work that calls models under a run's caps and signal. Gives what stopped it, if anything. */
 export async function supervise(
-  { store, limits, context, ...given }: Supervision,
+  { store, limits, context, shared = stateInMemory(), ...given }: Supervision,
   work: (parts: CallerParts) => Promise<void>,
 ): Promise<Stop | null> {
   const controller = new AbortController();
@@ -42,7 +38,8 @@ export async function supervise(
 
   try {
     const { journal } = store;
-    const budget = new Budget(limits, await journal.usage(given.runId));
+    const budget = new Budget(limits, shared, given.runId);
+    if (budget.isCapped) await budget.startFrom(await journal.usage(given.runId));
     await work({ ...given, journal, budget, signal, stop, context });
     return null;
   } catch (error) {

@@ -165,11 +165,29 @@ export const MEMORY_OPTIONS = {
 /** The options that a resume may change. */
 export const LIMIT_OPTIONS = {
   concurrency: entry('number', '--concurrency <n>', 'calls in flight (default 8)'),
+  requestsPerMinute: entry(
+    'number',
+    '--requests-per-minute <n>',
+    'the most requests to each endpoint, unless its model sets its own',
+  ),
+  tokensPerMinute: entry(
+    'number',
+    '--tokens-per-minute <n>',
+    'the most tokens, in and out, at each endpoint, unless its model sets its own',
+  ),
   retries: entry('number', '--retries <n>', 'retries of a call that may yet work (default 8)'),
   timeout: entry('number', '--timeout <seconds>', 'the time allowed for one call (default 600)'),
   maxCost: entry('number', '--max-cost <usd>', "stop before the run's total cost can pass this"),
   maxCalls: entry('number', '--max-calls <n>', "stop before the run's total calls pass this"),
   offline: entry('switch', '--offline', 'refuse to install or download anything'),
+};
+
+export const DISTRIBUTED_OPTIONS = {
+  distributed: entry(
+    'switch',
+    '--distributed',
+    'leave the calls to "elenchus worker" processes; needs a PostgreSQL store',
+  ),
 };
 
 export const RUN_OPTIONS = {
@@ -178,11 +196,12 @@ export const RUN_OPTIONS = {
   ...ROLES_OPTIONS,
   ...MEMORY_OPTIONS,
   ...LIMIT_OPTIONS,
+  ...DISTRIBUTED_OPTIONS,
   dryRun: entry('switch', '--dry-run', 'estimate calls, tokens and cost, and call nothing'),
   store: entry(
     'text',
-    '--store <dir>',
-    'where runs are kept (default .elenchus, or ELENCHUS_STORE)',
+    '--store <place>',
+    'a folder or a postgres:// URL (default .elenchus, or ELENCHUS_STORE)',
   ),
 };
 

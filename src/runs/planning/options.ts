@@ -73,12 +73,15 @@ const FLAG_SCHEMAS = {
   trainSteps: whole(1),
   adapters: text,
   concurrency: whole(1, 10_000),
+  requestsPerMinute: whole(1),
+  tokensPerMinute: whole(1),
   retries: whole(0),
   // Timers overflow beyond 24 days.
   timeout: z.number('must be a number of seconds above 0').positive().max(2_000_000),
   maxCost: z.number('must be an amount in USD').nonnegative(),
   maxCalls: whole(0),
   offline: z.boolean(),
+  distributed: z.boolean(),
   dryRun: z.boolean(),
   store: text,
 } satisfies Record<OptionName, z.ZodType>;

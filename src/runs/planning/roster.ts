@@ -1,6 +1,7 @@
 import { ElenchusError } from '../../core/errors.ts';
 import type { Model, Price } from '../../core/model.ts';
 import type { SetupContext } from '../../core/notices.ts';
+import { type SharedState, stateInMemory } from '../../core/shared-state.ts';
 import { type ModelDefinition, withoutSecrets } from '../../models/definitions.ts';
 import { ModelPool, type ModelSource, nameOf } from '../../models/pool.ts';
 import { isSmallByName } from '../../models/size.ts';
@@ -43,6 +44,7 @@ export class Roster {
   readonly pool: ModelPool;
   private readonly aliases: Record<string, ModelDefinition>;
   private readonly members = new Map<ModelSource, Member>();
+  private shared = stateInMemory();
 
   constructor(options: RunOptions, context: SetupContext) {
     const { concurrency, retries, timeout } = limitsOf(options);
@@ -50,10 +52,24 @@ export class Roster {
     if (Object.hasOwn(this.aliases, HUMAN)) {
       throw new ElenchusError('usage', `The alias "${HUMAN}" is kept for people. Choose another.`);
     }
+    const { requestsPerMinute, tokensPerMinute } = options;
     this.pool = new ModelPool(
-      { definitions: this.aliases, concurrency, retries, timeoutSeconds: timeout },
+      {
+        definitions: this.aliases,
+        concurrency,
+        retries,
+        timeoutSeconds: timeout,
+        requestsPerMinute,
+        tokensPerMinute,
+        shared: { update: (key, change) => this.shared.update(key, change) },
+      },
       context,
     );
+  }
+
+  /** Counts the endpoints' rates with other processes. A plan is made before its store opens. */
+  shareRates(shared: SharedState): void {
+    this.shared = shared;
   }
 
   /** Checks a model's name, with no network, and gives it a place in the run. */
@@ -79,6 +95,10 @@ export class Roster {
 
   all(): Member[] {
     return [...this.members.values()];
+  }
+
+  sources(): ModelSource[] {
+    return [...this.members.keys()];
   }
 
   /** The definitions of the aliases in use, safe to store. */

@@ -17,7 +17,8 @@ export const DEBATE_OPTIONS = [
 ] as const;
 export const COMMON_OPTIONS = [
   ...(['store', 'seed', 'system', 'models', 'prompts', 'offline'] as const),
-  ...(['concurrency', 'retries', 'timeout', 'maxCost', 'maxCalls'] as const),
+  ...(['concurrency', 'requestsPerMinute', 'tokensPerMinute'] as const),
+  ...(['retries', 'timeout', 'maxCost', 'maxCalls'] as const),
 ] as const;
 const RUN_OPTIONS = [
   ...(['config', 'name', 'model', 'judge'] as const),

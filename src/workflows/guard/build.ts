@@ -20,7 +20,8 @@ import { checkWritable, writeWhole } from './write-file.ts';
 type SharedOptions = Pick<
   RunOptions,
   | ('lessons' | 'embedder' | 'seed' | 'column' | 'label' | 'config' | 'models' | 'store')
-  | ('concurrency' | 'retries' | 'timeout' | 'maxCost' | 'maxCalls' | 'offline')
+  | ('concurrency' | 'requestsPerMinute' | 'tokensPerMinute')
+  | ('retries' | 'timeout' | 'maxCost' | 'maxCalls' | 'offline')
 >;
 
 export interface BuildGuardOptions extends SharedOptions {
