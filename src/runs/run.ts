@@ -4,7 +4,7 @@ import { ElenchusError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
 import { storeAdapters } from './adapter-records.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from './context.ts';
-import { endpointChanges } from './execution/endpoints.ts';
+import { endpointChanges, endpointsOf } from './execution/endpoints.ts';
 import { execute } from './execution/execute.ts';
 import { type StartingLesson, saveSnapshot, startingLessons } from './execution/run-memory.ts';
 import { openTools } from './execution/run-tools.ts';
@@ -99,7 +99,8 @@ async function carryOut(
         plan.warnings.push(message);
         context.onEvent?.({ type: 'warning', message });
       };
-      for (const message of await endpointChanges(store, run.id, models)) warn(message);
+      for (const message of await endpointChanges(store, run.id, endpointsOf(models)))
+        warn(message);
       const topics = await generatedTopics({ store, run, settings, warn }, parts).finally(
         saveWarnings,
       );

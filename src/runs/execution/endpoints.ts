@@ -1,6 +1,9 @@
 import type { Callee } from '../../core/model.ts';
 import type { Store } from '../../store/store.ts';
 
+export const endpointsOf = (models: Map<string, Callee>): Array<[string, string]> =>
+  [...models].map(([name, { endpoint }]) => [name, endpoint]);
+
 /**
  * Remembers where a run's models answer, and gives a warning for each that has moved. A server may
  * only have a new port, so the run goes on; but the same name elsewhere may be another model.
@@ -8,10 +11,9 @@ import type { Store } from '../../store/store.ts';
 export async function endpointChanges(
   store: Store,
   runId: string,
-  models: Map<string, Callee>,
+  now: Array<[string, string]>,
 ): Promise<string[]> {
   const earlier = new Map(await store.documents.get<Array<[string, string]>>('endpoints', runId));
-  const now = [...models].map(([name, { endpoint }]) => [name, endpoint] as const);
   await store.documents.put('endpoints', runId, now);
   return now
     .filter(([name, endpoint]) => earlier.has(name) && earlier.get(name) !== endpoint)
