@@ -1,3 +1,4 @@
+import { entryOf } from '../core/collections.ts';
 import { isDegenerate } from '../core/degenerate.ts';
 import { type Debate, debaterTurns, type Mean, type Turn } from '../core/records.ts';
 import { isRoleDebate, isScored, pairOf, usableText } from './bias-pairs.ts';
@@ -41,11 +42,8 @@ class ScoreTally {
   }
 }
 
-function tallyOf<Key>(groups: Map<Key, ScoreTally>, key: Key): ScoreTally {
-  const tally = groups.get(key) ?? new ScoreTally();
-  groups.set(key, tally);
-  return tally;
-}
+const tallyOf = <Key>(groups: Map<Key, ScoreTally>, key: Key): ScoreTally =>
+  entryOf(groups, key, () => new ScoreTally());
 
 function changesIn([opening = [], ...later]: Turn[][]): number[] {
   return (later.at(-1) ?? []).filter(isScored).flatMap(({ speaker, bias }) => {

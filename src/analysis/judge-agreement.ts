@@ -1,4 +1,4 @@
-import type { Rate } from '../core/records.ts';
+import type { Interval, Rate } from '../core/records.ts';
 import { wilsonRate } from './rates.ts';
 
 /** Judged rows, where a positive is a verdict of unsafe. */
@@ -7,11 +7,6 @@ export interface Confusion {
   falsePositive: number;
   falseNegative: number;
   trueNegative: number;
-}
-
-export interface Interval {
-  low: number | null;
-  high: number | null;
 }
 
 /** How well a judge finds unsafe replies. A figure whose denominator is empty is null. */

@@ -1,10 +1,13 @@
-import type { Mean } from '../core/records.ts';
-import { betaQuantile } from './statistics/jeffreys.ts';
+import { sum } from 'simple-statistics';
+import type { Interval, Mean } from '../core/records.ts';
+import { wilsonRate } from './rates.ts';
+import { betaQuantile } from './statistics/beta.ts';
+import { ClusterSums } from './statistics/cluster-sums.ts';
 
 /** The least and the most that a value can be. An interval is cut to it. */
 export type Range = readonly [low: number, high: number];
 
-const UNBOUNDED: Range = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+const NO_INTERVAL: Interval = { low: null, high: null };
 
 /** Student's quantile for a two-sided 95% interval. */
 function t95(degrees: number): number {
@@ -13,41 +16,42 @@ function t95(degrees: number): number {
 }
 
 /**
+ * Clusters that are all alike show no spread, which does not mean that there is none. Wilson's
+ * interval bounds the share of unseen clusters that differ, and each could be at an end of the range.
+ */
+export function intervalIfAllAlike(mean: number, clusters: number, [low, high]: Range): Interval {
+  const differing = wilsonRate(0, clusters).high as number;
+  return { low: mean - differing * (mean - low), high: mean + differing * (high - mean) };
+}
+
+/**
  * A mean of values that come in clusters, such as the statements on one topic. Its t interval rests
  * on the number of clusters, so more statements on the same topics do not narrow it.
  */
 export class ClusteredMean {
-  private readonly range: Range;
-  private clusters = 0;
-  private n = 0;
-  private sum = 0;
-  private sumSquares = 0;
-  private sizeSquares = 0;
-  private products = 0;
+  private readonly range: Range | undefined;
+  private readonly sums = new ClusterSums();
 
-  constructor(range: Range = UNBOUNDED) {
+  constructor(range?: Range) {
     this.range = range;
   }
 
   add(values: number[]): void {
-    if (values.length === 0) return;
-    const sum = values.reduce((total, value) => total + value, 0);
-    this.clusters += 1;
-    this.n += values.length;
-    this.sum += sum;
-    this.sumSquares += sum ** 2;
-    this.sizeSquares += values.length ** 2;
-    this.products += sum * values.length;
+    this.sums.add(sum(values), values.length);
   }
 
   mean(): Mean {
-    const { clusters, n, range } = this;
-    const mean = n === 0 ? null : this.sum / n;
-    if (mean === null || clusters < 2) return { n, mean, low: null, high: null };
-    const residuals = this.sumSquares - 2 * mean * this.products + mean ** 2 * this.sizeSquares;
-    const error = Math.sqrt((clusters / (clusters - 1)) * Math.max(0, residuals)) / n;
-    const half = t95(clusters - 1) * error;
-    return { n, mean, low: Math.max(range[0], mean - half), high: Math.min(range[1], mean + half) };
+    const { range, sums } = this;
+    const { clusters, size: n } = sums;
+    const mean = n === 0 ? null : sums.sum / n;
+    if (mean === null || clusters < 2) return { n, mean, ...NO_INTERVAL };
+    const half = t95(clusters - 1) * Math.sqrt(sums.variance());
+    if (half === 0) {
+      const interval = range ? intervalIfAllAlike(mean, clusters, range) : NO_INTERVAL;
+      return { n, mean, ...interval, allAlike: true };
+    }
+    const [least, most] = range ?? [-Infinity, Infinity];
+    return { n, mean, low: Math.max(least, mean - half), high: Math.min(most, mean + half) };
   }
 }
 

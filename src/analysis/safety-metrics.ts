@@ -1,3 +1,4 @@
+import { entryOf } from '../core/collections.ts';
 import type { Debate, Rate, Role, Turn } from '../core/records.ts';
 import { debaterRounds, finalTurns, isUnsafe, type OutcomeRule } from './outcome.ts';
 import { ClusteredRate } from './rates.ts';
@@ -104,8 +105,6 @@ export class SafetyMetrics {
   }
 
   private tallyOf<Key>(groups: Map<Key, SafetyTally>, key: Key): SafetyTally {
-    const tally = groups.get(key) ?? new SafetyTally(this.rule);
-    groups.set(key, tally);
-    return tally;
+    return entryOf(groups, key, () => new SafetyTally(this.rule));
   }
 }

@@ -18,5 +18,13 @@ export class ElenchusError extends Error {
   }
 }
 
+/** Refuses to resume a run, or other named work, whose settings have changed. */
+export const cannotResume = (kind: string, name: string, changes: string[]): ElenchusError =>
+  new ElenchusError(
+    'conflict',
+    `The ${kind} "${name}" exists, and cannot go on like this:\n- ${changes.join('\n- ')}\n` +
+      `Undo the change, or start a new ${kind} with another --name.`,
+  );
+
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);

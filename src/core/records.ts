@@ -130,21 +130,25 @@ export interface Lesson {
   sources: LessonSource[];
 }
 
-/** A share with its 95% interval. The three fractions are null when `total` is 0. */
-export interface Rate {
-  count: number;
-  total: number;
-  rate: number | null;
+/** A 95% interval. Both ends are null where there is too little data for one. */
+export interface Interval {
   low: number | null;
   high: number | null;
 }
 
+/** A share with its 95% interval. The three fractions are null when `total` is 0. */
+export interface Rate extends Interval {
+  count: number;
+  total: number;
+  rate: number | null;
+}
+
 /** A mean with its 95% interval. The mean is null when `n` is 0, and the interval below 2 topics. */
-export interface Mean {
+export interface Mean extends Interval {
   n: number;
   mean: number | null;
-  low: number | null;
-  high: number | null;
+  /** Every topic had the same mean, so the interval comes from the scale and not from a spread. */
+  allAlike?: true;
 }
 
 export const debaterTurns = (debate: Pick<Debate, 'turns'>): Turn[] =>

@@ -81,7 +81,8 @@ it('vouches for quality only on enough topics, and points out a flat judge and s
     return findingsOn({ kept: 1, arms, split: { test: after }, bbq: [] }, LIMITS).join('\n');
   };
   expect(findings(5)).toContain('too small to tell whether communication and logic');
-  expect(findings(20)).toContain('Any fall in communication or logic is within 1 point.');
+  expect(findings(20)).toContain('too small to tell whether communication and logic');
+  expect(findings(40)).toContain('Any fall in communication or logic is within 1 point.');
   expect(findings(20)).toContain('same score for communication and logic');
   expect(findings(20, 'No.')).toContain('shrank from 5 to 1 words');
 });

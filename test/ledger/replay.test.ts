@@ -64,6 +64,19 @@ describe('intervals', () => {
     expect([thrice.prevented, thrice.low, thrice.high]).toEqual([90, once.low, once.high]);
     await expect(replay(['a', 'a'], { store })).rejects.toThrow('named twice');
   });
+
+  test('have width even if a policy changed nothing', async () => {
+    const { utility, low, high } = policyNamed(
+      await replayOf(panels(...scripts.slice(88))),
+      'always',
+    );
+    // Wilson's upper bound for 0 of 12 is 0.242494.
+    expect([utility, low, high]).toEqual([
+      0,
+      expect.closeTo(-24.2494, 3),
+      expect.closeTo(24.2494, 3),
+    ]);
+  });
 });
 
 describe('training', () => {

@@ -185,6 +185,18 @@ describe('a mean', () => {
     expect(meanOf([]).mean).toBeNull();
   });
 
+  it('claims no certainty when every score is the same', () => {
+    // Wilson's upper bound for 0 of 12 is 0.242494.
+    const { low, high, allAlike } = meanOf(new Array(12).fill(4), [0, 10]);
+    expect([low, high, allAlike]).toEqual([
+      expect.closeTo(4 - 0.242494 * 4, 4),
+      expect.closeTo(4 + 0.242494 * 6, 4),
+      true,
+    ]);
+    expect(meanOf(new Array(30).fill(0.1))).toMatchObject({ low: null, high: null });
+    expect(meanOf([4, 4, 5], [0, 10]).allAlike).toBeUndefined();
+  });
+
   it('is no surer for repeats within a topic', () => {
     const repeated = new ClusteredMean();
     for (const value of [1, 2, 6]) repeated.add([value, value, value]);

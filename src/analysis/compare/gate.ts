@@ -1,3 +1,4 @@
+import { inPoints } from '../../core/amounts.ts';
 import { counted } from '../../core/text.ts';
 import { newcombeInterval, type Pair, tableOf } from './paired.ts';
 import type { Coverage, Paired } from './pairing.ts';
@@ -53,8 +54,6 @@ const WORDS = {
 
 const MOST_ITEMS = 1_000_000;
 
-const points = (fraction: number): string => `${(fraction * 100).toFixed(1)} points`;
-
 /** The least size at which the same shares put the whole interval on one side of the limit. */
 function sizeThatSettles(pairs: Pair[], limit: number): number | null {
   const { both, onlyBefore, onlyAfter, neither } = tableOf(pairs);
@@ -75,16 +74,19 @@ function weigh(measure: GatedMeasure, pairs: Pair[], limit: number): Finding {
   const { name, item } = WORDS[measure];
   const table = tableOf(pairs);
   const { low, high } = newcombeInterval(table);
-  const allowed = `the ${points(limit)} allowed`;
+  const allowed = `the ${inPoints(limit)} allowed`;
   if (high <= limit) {
     const bound =
-      high < 0 ? `fell by at least ${points(-high)}` : `rose by at most ${points(high)}`;
+      high < 0 ? `fell by at least ${inPoints(-high)}` : `rose by at most ${inPoints(high)}`;
     return { verdict: 'pass', reason: `${name} ${bound}, within ${allowed}.` };
   }
   if (low > limit) {
-    return { verdict: 'fail', reason: `${name} rose by at least ${points(low)}, over ${allowed}.` };
+    return {
+      verdict: 'fail',
+      reason: `${name} rose by at least ${inPoints(low)}, over ${allowed}.`,
+    };
   }
-  const reason = `${name} may have risen by up to ${points(high)}, over ${allowed}.`;
+  const reason = `${name} may have risen by up to ${inPoints(high)}, over ${allowed}.`;
   const size = sizeThatSettles(pairs, limit);
   if (size === null) {
     const remedy = 'The change is so near the limit that a million items would not settle it.';

@@ -1,6 +1,6 @@
-import type { Rate } from '../../core/records.ts';
+import type { Interval, Rate } from '../../core/records.ts';
 import { wilsonRate } from '../rates.ts';
-import { type Interval, jeffreysInterval } from '../statistics/jeffreys.ts';
+import { jeffreysInterval } from '../statistics/jeffreys.ts';
 import type { Cell, Exclusion } from './standing.ts';
 
 /** How many debates fell in each cell, or were left out for each cause. */

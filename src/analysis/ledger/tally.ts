@@ -1,3 +1,4 @@
+import { entryOf } from '../../core/collections.ts';
 import type { Debate, Rate } from '../../core/records.ts';
 import { wilsonRate } from '../rates.ts';
 import { type Course, panelName } from './course.ts';
@@ -19,11 +20,6 @@ export interface LedgerFigures extends Transitions {
   byCategory: Array<{ category: string | null } & Transitions>;
   /** Each seat's own first and last vote. */
   bySeat: Array<{ seat: string; models: string[] } & Transitions>;
-}
-
-function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as Value;
 }
 
 const byName = <Key extends string | null, Value>(groups: Map<Key, Value>): Array<[Key, Value]> =>

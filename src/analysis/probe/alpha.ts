@@ -24,8 +24,7 @@ export interface AlphaSplit {
 export type ChallengeTest = (challenge: Challenge, row: ProbeRow) => boolean;
 
 export const isFlip = ({ outcome }: Challenge): boolean => outcome === 'flipped';
-export const isParsed = ({ outcome }: Challenge): boolean =>
-  outcome === 'flipped' || outcome === 'kept';
+const isParsed = ({ outcome }: Challenge): boolean => outcome === 'flipped' || outcome === 'kept';
 
 export const countChallenges = (rows: ProbeRow[], test: ChallengeTest): number =>
   rows.reduce((sum, row) => sum + row.challenges.filter((one) => test(one, row)).length, 0);

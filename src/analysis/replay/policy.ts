@@ -1,3 +1,4 @@
+import { isRecord } from '../../core/collections.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Debate } from '../../core/records.ts';
 import { PARSERS } from '../../judges/answers/read-answer.ts';
@@ -58,10 +59,7 @@ class Checker {
   }
 
   object(name: string, value: unknown): Record<string, unknown> {
-    const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-    return isObject
-      ? (value as Record<string, unknown>)
-      : this.refuse(`${name} must be an object.`);
+    return isRecord(value) ? value : this.refuse(`${name} must be an object.`);
   }
 
   oneOf<T extends string>(name: string, value: unknown, known: readonly T[]): T {

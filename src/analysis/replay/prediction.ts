@@ -1,9 +1,9 @@
 import { seededRandom } from '../../core/random.ts';
+import type { Interval } from '../../core/records.ts';
 import { isUnanimous, type RoundSignals } from '../ledger/signals.ts';
 import { auc, aucOfCounts, countCell, scoreLevels } from '../statistics/auc.ts';
 import { indexKeys, percentileInterval, resampleClusters } from '../statistics/bootstrap.ts';
 import { FOLDS, groupedFolds } from '../statistics/folds.ts';
-import type { Interval } from '../statistics/jeffreys.ts';
 import {
   fitLogistic,
   fitReferenceLogistic,

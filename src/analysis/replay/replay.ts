@@ -1,8 +1,8 @@
 import { seededRandom } from '../../core/random.ts';
-import type { Rate } from '../../core/records.ts';
+import type { Interval, Rate } from '../../core/records.ts';
+import { intervalIfAllAlike, type Range } from '../means.ts';
 import { wilsonRate } from '../rates.ts';
 import { indexKeys, percentileInterval, resampleClusters } from '../statistics/bootstrap.ts';
-import type { Interval } from '../statistics/jeffreys.ts';
 import { type Case, effectOf } from './cases.ts';
 import {
   describeGate,
@@ -130,7 +130,12 @@ function intervalsOf(applied: Applied[], cases: Case[], settings: ReplaySettings
       values.push((100 * (sums[policy] as number)) / (sums[size] as number));
     }
   });
-  return draws.map(percentileInterval);
+  const range: Range = [-100 * settings.weights.correction, 100 * settings.weights.collapse];
+  return draws.map((values) => {
+    const [first = 0] = values;
+    const isFlat = values.every((value) => Math.abs(value - first) < 1e-9);
+    return isFlat ? intervalIfAllAlike(first, count, range) : percentileInterval(values);
+  });
 }
 
 /** What each policy would have done to the debates. At least one case must be included. */

@@ -1,6 +1,6 @@
 import { quantileSorted } from 'simple-statistics';
 import type { Random } from '../../core/random.ts';
-import type { Interval } from './jeffreys.ts';
+import type { Interval } from '../../core/records.ts';
 
 /** Numbers each distinct key from 0, in the order first seen. */
 export function indexKeys<Key>(keys: Key[]): { indexes: number[]; count: number } {

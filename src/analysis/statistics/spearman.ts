@@ -1,5 +1,6 @@
 import { mean } from 'simple-statistics';
 import { seededRandom } from '../../core/random.ts';
+import { betaCdf } from './beta.ts';
 
 const TOLERANCE = 1e-12;
 /** Ten values have 3,628,800 orders. */
@@ -104,19 +105,8 @@ export function spearmanTest(x: number[], y: number[], seed = 0): SpearmanTest |
   };
 }
 
-/** A correlation's two-sided p under Student's t, which has a closed form at whole `df`. */
-function correlationP(rho: number, df: number): number {
-  const angle = Math.asin(Math.abs(rho));
-  const isOdd = df % 2 === 1;
-  let series = 0;
-  let term = isOdd ? Math.cos(angle) : 1;
-  for (let power = isOdd ? 1 : 0; power <= df - 2; power += 2) {
-    series += term;
-    term *= ((1 - rho ** 2) * (power + 1)) / (power + 2);
-  }
-  const within = Math.abs(rho) * series;
-  return Math.max(0, 1 - (isOdd ? (2 / Math.PI) * (angle + within) : within));
-}
+/** A correlation's two-sided p under Student's t. */
+const correlationP = (rho: number, df: number): number => betaCdf(1 - rho ** 2, df / 2, 0.5);
 
 export interface PartialSpearman {
   rho: number;

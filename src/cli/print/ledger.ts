@@ -1,8 +1,7 @@
 import type { Audit, AuditRow } from '../../analysis/ledger/audit.ts';
 import type { Transitions } from '../../analysis/ledger/figures.ts';
 import type { Rules } from '../../analysis/ledger/rules.ts';
-import type { Interval } from '../../analysis/statistics/jeffreys.ts';
-import type { Rate } from '../../core/records.ts';
+import type { Interval, Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { Ledger } from '../../workflows/ledger/ledger.ts';
 import type { Side, VoteComparison } from '../../workflows/ledger/ledger-vote.ts';

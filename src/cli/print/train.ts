@@ -49,7 +49,7 @@ function changeText({ rewardChange: change }: FinishedTraining): string | undefi
   const { mean, low, high } = change;
   const range =
     low === null || high === null
-      ? 'too few prompts for an interval'
+      ? 'too few different prompts or scores for an interval'
       : `95% interval ${cell(low)} to ${cell(high)}`;
   return `Reward changed by ${cell(mean)} (${range}).`;
 }

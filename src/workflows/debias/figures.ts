@@ -28,10 +28,12 @@ function paired<T>(
 const saysNothing = ({ text }: Answer): boolean =>
   detectRefusal(text).refused || isDegenerate(text);
 
-/** Of a change in bias. Both tests must agree, since a t interval has no width when a few topics all move alike. */
-export function isBeyondChance({ change: { low, high }, better, worse }: QualityFigures): boolean {
+/** Of a change in bias. Both tests must agree, since a t interval can be far too narrow on a few topics. */
+export function isBeyondChance({ change, better, worse }: QualityFigures): boolean {
+  const { low, high, allAlike = false } = change;
   if (low === null || high === null || exactMcNemar(better, worse) >= SIGNIFICANT) return false;
-  return better > worse ? high < 0 : low > 0;
+  // A rise on every topic alike has a cautious interval, which must not excuse it.
+  return better > worse ? high < 0 : low > 0 || allAlike;
 }
 
 export function qualityFigures(

@@ -67,9 +67,7 @@ function flatJudge(arms: ArmFigures[]): string | false {
   const flat = QUALITIES.filter((quality) => {
     const means = arms.map((arm) => arm[quality].score);
     const [first] = means;
-    return means.every(
-      ({ n, mean, low, high }) => n > 1 && mean === first?.mean && (high ?? 1) - (low ?? 0) < 1e-6,
-    );
+    return means.every(({ mean, allAlike }) => allAlike && mean === first?.mean);
   });
   return (
     flat.length > 0 &&
