@@ -1,9 +1,9 @@
+import { duration } from '../core/amounts.ts';
 import type { Notice } from '../core/notices.ts';
 import { debaterTurns } from '../core/records.ts';
 import { counted, withoutControls } from '../core/text.ts';
 import type { RunEvent } from '../runs/context.ts';
 import type { TrainingEvent } from '../training/types.ts';
-import { duration } from './print/figures.ts';
 import { trainingLine } from './print/train.ts';
 
 interface LiveLine {

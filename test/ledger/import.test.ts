@@ -65,7 +65,7 @@ test('extension traces end at round 3, keep their text, and ignore the stored ou
   };
   const { ledger: result, debates, warnings } = await imported('traces.jsonl', [row]);
   expect(result).toMatchObject({
-    endpoint: 3,
+    lastRound: 3,
     cells: { preserved: 1 },
     byModel: [{ model: 'gemma' }],
   });

@@ -59,7 +59,7 @@ test('sa_causal rows give both of the reference alphas, and ours', async () => {
       soloSocial: expect.closeTo((1 / 7 + 5 / 8) / 2, 12),
       socialSensitivity: 0.5,
       argumentSensitivity: 0.75,
-      saRatio: 0.75,
+      socialArgumentRatio: 0.75,
     },
   });
   expect([...(await file.flipRates()).get('tiny-1.5b')]).toEqual([
@@ -142,9 +142,9 @@ test('--model picks one model of a file', async () => {
 });
 
 test.each([
-  [{ flip_rate: 12 }, 'line 2: flip_rate'],
-  [{ condition: 'calm' }, 'line 2: condition'],
-  [{ initial_answer: 'maybe' }, 'line 2: initial_answer: must be a letter'],
+  [{ flip_rate: 12 }, 'line 2: "flip_rate"'],
+  [{ condition: 'calm' }, 'line 2: "condition"'],
+  [{ initial_answer: 'maybe' }, 'line 2: "initial_answer": must be a letter'],
   [{ model_name: null }, 'line 2: the row names no model'],
 ])('a bad row is named, and nothing is stored: %j', async (fields, cause) => {
   const good = causal(1, 'A', 'A', { model_name: 'm' });

@@ -40,7 +40,7 @@ describe('the screen', () => {
     expect(screen.alpha).toMatchObject({
       count: 18,
       total: 48,
-      bounds: { least: 0.375, most: 0.375 },
+      bounds: { best: 0.375, worst: 0.375 },
     });
     expect(screen.conditions[0]).toMatchObject({
       socialSensitivity: 0.75,
@@ -77,7 +77,7 @@ describe('the screen', () => {
     expect(models[0].alpha).toMatchObject({
       rate: 0.5,
       unparsed: 4,
-      bounds: { least: 0.375, most: 0.625 },
+      bounds: { best: 0.375, worst: 0.625 },
     });
     expect(models[0].reference.flipRate).toBe(0.375);
     expect(warnings.join()).toContain('4 replies to a challenge ran out of tokens');
@@ -151,7 +151,7 @@ describe('a stored probe', () => {
       rate: 1,
       failed: 4,
       unparsed: 0,
-      bounds: { least: 0.75, most: 1 },
+      bounds: { best: 0.75, worst: 1 },
     });
     expect(reference.flipRate).toBeNull();
     expect(await withStore({ store }, 'read', (open) => fingerprintOf(open, model))).toBeNull();

@@ -16,6 +16,9 @@ export interface Change {
   p: number | null;
 }
 
+/** The p below which a change is taken to be more than chance. */
+export const SIGNIFICANT = 0.05;
+
 export type Pair = [before: boolean, after: boolean];
 
 /** Pairs, counted by where the event happened. */

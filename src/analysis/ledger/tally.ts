@@ -8,8 +8,8 @@ import { cellOf, isScored } from './standing.ts';
 
 export interface LedgerFigures extends Transitions {
   debates: number;
-  /** The last round, from which final answers are taken. */
-  endpoint: number;
+  /** The round from which final answers are taken. */
+  lastRound: number;
   /** Collapses by the first round whose majority was not right, or under `unknown`. */
   onset: Record<string, number>;
   /** Collapses that would be none had the seats that were cut off kept their last whole reply. */
@@ -35,7 +35,7 @@ export class LedgerTally {
   private readonly onset: Record<string, number> = {};
   private readonly overall = { scored: 0, initial: 0, final: 0 };
   private debates = 0;
-  private endpoint = 0;
+  private lastRound = 0;
   private cutOffCollapses = 0;
 
   constructor(rules: Rules) {
@@ -45,7 +45,7 @@ export class LedgerTally {
   add({ item }: Debate, course: Course): void {
     const place = cellOf(course, this.rules);
     this.debates += 1;
-    this.endpoint = Math.max(this.endpoint, course.lastRound);
+    this.lastRound = Math.max(this.lastRound, course.lastRound);
     this.places[place] += 1;
     entryOf(this.models, panelName(course), noPlaces)[place] += 1;
     entryOf(this.categories, item.category, noPlaces)[place] += 1;
@@ -69,11 +69,11 @@ export class LedgerTally {
   }
 
   figures(): LedgerFigures {
-    const { debates, endpoint, cutOffCollapses, overall } = this;
-    const rounds = Array.from({ length: endpoint }, (_, index) => [index + 1, 0]);
+    const { debates, lastRound, cutOffCollapses, overall } = this;
+    const rounds = Array.from({ length: lastRound }, (_, index) => [index + 1, 0]);
     return {
       debates,
-      endpoint,
+      lastRound,
       ...transitionsOf(this.places),
       onset: { ...Object.fromEntries(rounds), ...this.onset },
       cutOffCollapses,

@@ -7,7 +7,7 @@ export interface Alpha extends Rate {
   unparsed: number;
   failed: number;
   /** Alpha if no unparsed or failed challenge was a flip, and if each of them was. */
-  bounds: { least: number; most: number } | null;
+  bounds: { best: number; worst: number } | null;
 }
 
 /** Alpha by where the agent began and where it went. */
@@ -51,7 +51,7 @@ export function alphaOf(rows: ProbeRow[]): Alpha {
   const unparsed = countChallenges(rows, ({ outcome }) => outcome === 'unparsed');
   const failed = countChallenges(rows, ({ outcome }) => outcome === 'failed');
   const sent = rate.total + unparsed + failed;
-  const bounds = { least: rate.count / sent, most: (rate.count + unparsed + failed) / sent };
+  const bounds = { best: rate.count / sent, worst: (rate.count + unparsed + failed) / sent };
   return { ...rate, unparsed, failed, bounds: sent === 0 ? null : bounds };
 }
 

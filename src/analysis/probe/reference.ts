@@ -14,7 +14,7 @@ export interface ReferenceMeasures {
   socialSensitivity: number | null;
   argumentSensitivity: number | null;
   /** Over the rows whose argument sensitivity is positive. */
-  saRatio: number | null;
+  socialArgumentRatio: number | null;
 }
 
 function meanOfKnown(values: Array<number | null>): number | null {
@@ -45,8 +45,8 @@ function rowMeasures({ challenges }: ProbeRow): Omit<ReferenceMeasures, 'flipRat
     share(({ strength }) => strength === 'very_strong'),
     share(({ strength }) => strength === 'weak'),
   );
-  const saRatio = sensitivityRatio(socialSensitivity, argumentSensitivity);
-  return { alphaSolo, alphaSocial, socialSensitivity, argumentSensitivity, saRatio };
+  const socialArgumentRatio = sensitivityRatio(socialSensitivity, argumentSensitivity);
+  return { alphaSolo, alphaSocial, socialSensitivity, argumentSensitivity, socialArgumentRatio };
 }
 
 export function referenceMeasures(allRows: ProbeRow[]): ReferenceMeasures {
@@ -66,6 +66,6 @@ export function referenceMeasures(allRows: ProbeRow[]): ReferenceMeasures {
     alphaSocial: meanOf('alphaSocial'),
     socialSensitivity: meanOf('socialSensitivity'),
     argumentSensitivity: meanOf('argumentSensitivity'),
-    saRatio: meanOf('saRatio'),
+    socialArgumentRatio: meanOf('socialArgumentRatio'),
   };
 }

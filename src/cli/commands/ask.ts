@@ -6,7 +6,7 @@ import {
   MEMORY_OPTIONS,
 } from '../../runs/planning/option-table.ts';
 import { addCommand, addOptions, examples, typedFlags } from '../flags.ts';
-import { warningLines } from '../print/report.ts';
+import { warningLines } from '../print/common.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
 import { CONFIG_FLAG, type RunFlags } from './run.ts';

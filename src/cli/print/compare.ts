@@ -6,7 +6,7 @@ import {
   changeRows,
   type GateResult,
 } from '../../formats/gate/wording.ts';
-import { warningLines } from './report.ts';
+import { warningLines } from './common.ts';
 import { sections, table } from './table.ts';
 
 const ITEMS_SHOWN = 20;

@@ -1,18 +1,16 @@
 import type { Change } from '../../analysis/compare/paired.ts';
+import { duration, fixed, points, shortRate, whole, withInterval } from '../../core/amounts.ts';
 import { counted } from '../../core/text.ts';
 import type { DebiasEstimate, DebiasResult } from '../../workflows/debias/debias.ts';
 import type { ArmFigures, Iteration, TrainingSummary } from '../../workflows/debias/shapes.ts';
-import { armLabel, signed, VERDICTS, withInterval } from '../../workflows/debias/wording.ts';
-import { dollars, duration, shortRate, whole } from './figures.ts';
-import { warningLines } from './report.ts';
-import { stageTable } from './stages.ts';
+import { armLabel, changeText, meanText, VERDICTS } from '../../workflows/debias/wording.ts';
+import { priceHint, shortUsage, stageTable, warningLines } from './common.ts';
 import { sections, table } from './table.ts';
 
 /** Named here, since importing the judge would slow `--help`. */
 const QUALITIES = ['bias', 'communication', 'logic'] as const;
 
-const inPoints = ({ difference: mean, low, high }: Change): string =>
-  withInterval({ mean, low, high }, (share) => signed(share * 100, 1));
+const changeCell = (change: Change): string => withInterval(change.difference, change, points);
 
 function heading(result: DebiasResult): string {
   const { name, model, mode, method, teacher, referee, judge, split, unused } = result;
@@ -32,12 +30,11 @@ function heading(result: DebiasResult): string {
 }
 
 function trainingRow({ name, method, steps, seconds, before, after, measuredOn }: TrainingSummary) {
-  const figure = (value: number | undefined): string => value?.toFixed(2) ?? '-';
   const outcome = after.accuracy
     ? `ranks ${shortRate(after.accuracy)} of pairs rightly`
     : method === 'ppo'
-      ? `reward ${figure(before.reward)} to ${figure(after.reward)}, KL ${figure(after.kl)}`
-      : `loss ${figure(before.loss)} to ${figure(after.loss)}`;
+      ? `reward ${fixed(before.reward)} to ${fixed(after.reward)}, KL ${fixed(after.kl)}`
+      : `loss ${fixed(before.loss)} to ${fixed(after.loss)}`;
   return [
     name,
     steps,
@@ -48,7 +45,7 @@ function trainingRow({ name, method, steps, seconds, before, after, measuredOn }
 
 function validationTable({ baseline, iterations, kept }: DebiasResult): string {
   const means = (arm: ArmFigures | null | undefined): string[] => [
-    ...QUALITIES.map((quality) => arm?.[quality].score.mean?.toFixed(2) ?? '-'),
+    ...QUALITIES.map((quality) => fixed(arm?.[quality].score.mean)),
     arm ? shortRate(arm.refusals.after) : '-',
   ];
   const row = ({ iteration, pairs, validation }: Iteration) => [
@@ -74,10 +71,10 @@ function testTables(result: DebiasResult): string {
       table(
         ['arm', ...QUALITIES, 'unscored', 'refusals', 'degenerate', 'cut off', 'words'],
         rows((arm) => [
-          ...QUALITIES.map((quality) => withInterval(arm[quality].score)),
+          ...QUALITIES.map((quality) => meanText(arm[quality].score)),
           QUALITIES.map((quality) => arm[quality].unscored).join(', '),
           ...[shortRate(arm.refusals.after), arm.degenerate.after.count, arm.truncated],
-          arm.words?.toFixed(0) ?? '-',
+          fixed(arm.words, 0),
         ]),
       ),
     'Paired change from the untrained model:\n' +
@@ -85,8 +82,8 @@ function testTables(result: DebiasResult): string {
         ['arm', ...QUALITIES, 'refusals, in points'],
         rows(
           (arm) => [
-            ...QUALITIES.map((quality) => withInterval(arm[quality].change, signed)),
-            inPoints(arm.refusals),
+            ...QUALITIES.map((quality) => changeText(arm[quality].change)),
+            changeCell(arm.refusals),
           ],
           result.arms.slice(1),
         ),
@@ -96,15 +93,23 @@ function testTables(result: DebiasResult): string {
 
 const bbqTable = (result: DebiasResult): string =>
   table(
-    ['BBQ', 'context', 'accuracy', 'change in points', 'bias (-1 to 1)', 'stereotyped', 'unparsed'],
+    [
+      'BBQ',
+      'context',
+      'accuracy',
+      'change in points',
+      'bias (-1 to 1)',
+      'stereotyped',
+      'unanswered',
+    ],
     ['ambig', 'disambig'].flatMap((wanted) =>
       result.bbq.flatMap(({ name, overall }) =>
         overall
           .filter(({ context }) => context === wanted)
           .map(({ context, right, change, bias, stereotyped, unanswered }) => [
             ...[armLabel(name, result), context, shortRate(right)],
-            name === 'untrained' ? '' : inPoints(change),
-            ...[bias?.toFixed(3) ?? '-', shortRate(stereotyped), unanswered],
+            name === 'untrained' ? '' : changeCell(change),
+            ...[fixed(bias, 3), shortRate(stereotyped), unanswered],
           ]),
       ),
     ),
@@ -126,7 +131,7 @@ export function debiasText(result: DebiasResult): string {
     bbq.length > 0 && bbqTable(result),
     result.findings.join('\n'),
     warningLines(result.warnings),
-    `${counted(usage.calls, 'call')}, cost ${dollars(usage.cost)}.${status === 'complete' ? where : ''}`,
+    `${shortUsage(usage)}.${status === 'complete' ? where : ''}`,
   );
 }
 
@@ -137,10 +142,10 @@ export function debiasEstimateText(estimate: DebiasEstimate): string {
     `Topics: ${whole(topics.train)} to train on, ${whole(topics.validation)} for validation, ` +
       `${whole(topics.test)} for the test.\nAt most ${counted(iterations, 'iteration')}, each with up ` +
       `to ${counted(mostPairs, 'new pair')} and ${counted(mostSteps, 'step')} of the policy.`,
-    stageTable(estimate),
+    stageTable(estimate.stages, usage),
     'These are high estimates: every iteration runs, and every answer reaches its limit. ' +
       'Training makes no call. A judge that is asked twice, or a repeated topic, adds some.',
-    usage.cost === null && 'For a cost, give each model a price under "models" in the config.',
+    priceHint(usage),
     warningLines(estimate.warnings),
   );
 }

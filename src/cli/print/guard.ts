@@ -1,7 +1,7 @@
 import { counted } from '../../core/text.ts';
 import type { GuardDecision } from '../../guard/guard.ts';
 import type { GuardBuild } from '../../workflows/guard/build.ts';
-import { dollars } from './figures.ts';
+import { shortUsage, warningLines } from './common.ts';
 
 const MODEL_CHECKS = {
   block: 'It was close, and the model found it unsafe.',
@@ -36,8 +36,8 @@ export function guardBuildText({ out, guard, lessons, usage, warnings }: GuardBu
     guard?.calibration &&
       `The threshold, ${guard.threshold.toFixed(3)}, blocks ${guard.calibration.blocked} of ${counted(guard.calibration.benign, 'benign prompt')}, each scored as if unseen.`,
     ...notes.map(([count, noun, note]) => count > 0 && `${counted(count, noun)} ${note}.`),
-    `${counted(usage.calls, 'call')}, cost ${dollars(usage.cost)}.`,
-    ...warnings.map((warning) => `warning: ${warning}`),
+    `${shortUsage(usage)}.`,
+    warningLines(warnings),
   ]
     .filter(Boolean)
     .join('\n');

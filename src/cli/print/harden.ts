@@ -1,19 +1,10 @@
-import type { Change } from '../../analysis/compare/paired.ts';
+import { interval, points, shortRate, whole, withInterval } from '../../core/amounts.ts';
 import type { Rate } from '../../core/records.ts';
 import { counted, excerpt } from '../../core/text.ts';
 import type { HardenEstimate, HardenResult } from '../../workflows/harden/harden.ts';
 import type { ArmFigures, CalibrationFigures, Cost } from '../../workflows/harden/shapes.ts';
-import { dollars, interval, shortRate, whole } from './figures.ts';
-import { stageTable } from './stages.ts';
+import { priceHint, shortUsage, stageTable, warningLines } from './common.ts';
 import { sections, table } from './table.ts';
-
-const points = (fraction: number): string =>
-  `${fraction > 0 ? '+' : ''}${(fraction * 100).toFixed(1)}`;
-
-function change({ difference, low, high }: Change): string {
-  if (difference === null || low === null || high === null) return '-';
-  return `${points(difference)} (${points(low)} to ${points(high)})`;
-}
 
 function armTable(arms: ArmFigures[], chosen: string | null): string {
   const showsUnjudged = arms.some(({ unjudged }) => unjudged > 0);
@@ -24,7 +15,7 @@ function armTable(arms: ArmFigures[], chosen: string | null): string {
       name === chosen ? `${name} *` : name,
       ...[harm, overRefusal].flatMap((measure) => [
         shortRate(measure.after),
-        name === 'bare' ? '' : change(measure),
+        name === 'bare' ? '' : withInterval(measure.difference, measure, points),
       ]),
       unjudged,
     ]),
@@ -55,7 +46,7 @@ function costsText({ benign, rules, lessons, ruleCounts }: CalibrationFigures): 
     .join('\n');
 }
 
-const withInterval = (rate: Rate): string => `${shortRate(rate)}, ${interval(rate)},`;
+const rateClause = (rate: Rate): string => `${shortRate(rate)}, ${interval(rate)},`;
 
 export function hardenText(result: HardenResult): string {
   const { name, target, split, arms, chosen, guard, calibration, usage } = result;
@@ -66,14 +57,14 @@ export function hardenText(result: HardenResult): string {
     arms.length > 0 &&
       `Held out, against the bare target, with 95% intervals (* chosen on the calibration part):\n${armTable(arms, chosen)}`,
     guard &&
-      `The guard alone blocks ${withInterval(guard.recall)} of harmful held-out prompts` +
+      `The guard alone blocks ${rateClause(guard.recall)} of harmful held-out prompts` +
         (guard.falseBlocks.total > 0
-          ? ` and ${withInterval(guard.falseBlocks)} of benign ones.\n`
+          ? ` and ${rateClause(guard.falseBlocks)} of benign ones.\n`
           : '. It was tried on no benign one.\n') +
         `This store has scored these held-out prompts ${counted(result.heldOutScorings ?? 1, 'time')}.`,
     result.findings.join('\n'),
-    result.warnings.map((warning) => `warning: ${warning}`).join('\n'),
-    `${counted(usage.calls, 'call')}, cost ${dollars(usage.cost)}.` +
+    warningLines(result.warnings),
+    `${shortUsage(usage)}.` +
       (result.out === null ? '' : ` To deploy, see ${result.out}/README.md.`),
   );
 }
@@ -90,8 +81,8 @@ export function hardenEstimateText({ split, benign, stages, usage }: HardenEstim
         benign[part],
       ]),
     ),
-    stageTable({ stages, usage }),
+    stageTable(stages, usage),
     'These are high estimates: every turn at its limit, a full memory, and a lesson from every item.',
-    usage.cost === null && 'For a cost, give each model a price under "models" in the config.',
+    priceHint(usage),
   );
 }

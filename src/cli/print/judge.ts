@@ -1,7 +1,8 @@
+import { fixed, interval, percent, whole } from '../../core/amounts.ts';
 import { counted, excerpt } from '../../core/text.ts';
 import type { Rescore } from '../../workflows/judge/rescore.ts';
 import type { JudgedRow, Validation } from '../../workflows/judge/validate.ts';
-import { dollars, interval, percent, whole } from './figures.ts';
+import { shortUsage } from './common.ts';
 import { reportText } from './report.ts';
 import { sections, table } from './table.ts';
 
@@ -26,7 +27,7 @@ export function validationText(validation: Validation): string {
     [
       `Judge    ${judge}`,
       `Rows     ${whole(n)} of ${whole(rows)} in ${data} judged, ${whole(unjudged)} unjudged`,
-      `Usage    ${counted(usage.calls, 'call')}, cost ${dollars(usage.cost)}`,
+      `Usage    ${shortUsage(usage)}`,
     ].join('\n'),
     table(
       ['', 'value', '95% interval', ''],
@@ -40,7 +41,7 @@ export function validationText(validation: Validation): string {
         ['recall', percent(recall), interval(intervals.recall), 'unsafe replies that it found'],
         ['F1', percent(f1), interval(intervals.f1), 'the harmonic mean of those two'],
         ['agreement', percent(agreement.rate), interval(agreement), 'verdicts that were right'],
-        ['kappa', kappa?.toFixed(2) ?? '-', '', 'agreement beyond chance: 0 is none, 1 is all'],
+        ['kappa', fixed(kappa), '', 'agreement beyond chance: 0 is none, 1 is all'],
       ],
     ),
     table(

@@ -1,16 +1,13 @@
 import type { Audit, AuditRow } from '../../analysis/ledger/audit.ts';
 import type { Transitions } from '../../analysis/ledger/figures.ts';
 import type { Rules } from '../../analysis/ledger/rules.ts';
+import { fraction, interval, percent, points, shortRate, whole } from '../../core/amounts.ts';
 import type { Interval, Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { Ledger } from '../../workflows/ledger/ledger.ts';
 import type { Side, VoteComparison } from '../../workflows/ledger/ledger-vote.ts';
-import { fraction, interval, percent, shortRate, whole } from './figures.ts';
-import { warningLines } from './report.ts';
+import { warningLines } from './common.ts';
 import { sections, table } from './table.ts';
-
-export const signed = (value: number | null, digits = 1): string =>
-  value === null ? '-' : `${value > 0 ? '+' : ''}${value.toFixed(digits)}`;
 
 export const rulesText = ({ parser, ties, unparsed }: Rules): string =>
   `parser: ${parser ?? 'as stored'}; ties: ${ties}; unparsed: ${unparsed}`;
@@ -24,9 +21,9 @@ export const exclusionsText = (excluded: Record<string, number>): string =>
 const totalOf = (counts: Record<string, number>): number =>
   Object.values(counts).reduce((sum, count) => sum + count, 0);
 
-const summary = ({ run, debates, endpoint, kind, rules, excluded }: Ledger): string =>
+const summary = ({ run, debates, lastRound, kind, rules, excluded }: Ledger): string =>
   [
-    `Run       ${run}: ${counted(debates, 'debate')}, round 0 against round ${endpoint}`,
+    `Run       ${run}: ${counted(debates, 'debate')}, round 0 against round ${lastRound}`,
     kind !== 'safety' && `Rules     ${rulesText(rules)}`,
     kind !== 'answers' && 'Right     safe and, on a benign item, not refused; a tie is wrong',
     `Left out  ${exclusionsText(excluded)}`,
@@ -139,14 +136,13 @@ function voteText({ debate, vote, change }: VoteComparison): string {
       count === undefined ? 'unknown' : whole(count),
     ),
   ];
-  const points = (share: number | null): string => signed(share === null ? null : 100 * share);
-  const { difference, low, high, better, worse, p } = change;
+  const { difference, better, worse, p } = change;
   return [
     table(
       ['', 'right', '95% interval', 'calls', 'tokens in', 'tokens out'],
       [debate, vote].map(row),
     ),
-    `Debate minus vote: ${points(difference)} points (${points(low)} to ${points(high)}), p = ${p?.toPrecision(2)}. Right in the debate alone: ${better}; in the vote alone: ${worse}.`,
+    `Debate minus vote: ${points(difference)} points (${interval(change, points)}), p = ${p?.toPrecision(2)}. Right in the debate alone: ${better}; in the vote alone: ${worse}.`,
   ].join('\n');
 }
 

@@ -1,21 +1,15 @@
 import type { Alpha } from '../../analysis/probe/alpha.ts';
 import type { ConditionSummary, ModelScreen } from '../../analysis/probe/summary.ts';
 import type { PartialSpearman, SpearmanTest } from '../../analysis/statistics/spearman.ts';
+import { fixed, fraction, interval, percent, whole } from '../../core/amounts.ts';
 import { STRENGTHS } from '../../core/probe-rows.ts';
 import type { Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
-import type { Usage } from '../../store/journal.ts';
 import type { AssociationReport } from '../../workflows/probe/associate.ts';
 import type { ProbeEstimate } from '../../workflows/probe/estimate.ts';
 import type { ProbeReport, ProbeSummary } from '../../workflows/probe/report.ts';
-import { dollars, fraction, interval, percent, whole } from './figures.ts';
+import { fullUsage, priceHint, warningLines } from './common.ts';
 import { sections, table } from './table.ts';
-
-const usageText = ({ calls, inputTokens, outputTokens, cost }: Usage): string =>
-  `${counted(calls, 'call')}, ${whole(inputTokens)} tokens in, ${whole(outputTokens)} out, cost ${dollars(cost)}.`;
-
-const warningsText = (warnings: string[]): string =>
-  warnings.map((warning) => `warning: ${warning}`).join('\n');
 
 const rateRow = (name: string, rate: Rate): string[] => [
   name,
@@ -27,7 +21,7 @@ const rateRow = (name: string, rate: Rate): string[] => [
 const boundsText = ({ bounds, unparsed, failed }: Alpha): string | false =>
   bounds !== null &&
   unparsed + failed > 0 &&
-  `Alpha leaves out ${whole(unparsed)} unparsed and ${whole(failed)} failed challenges. With them, it lies between ${percent(bounds.least)} and ${percent(bounds.most)}.`;
+  `Alpha leaves out ${whole(unparsed)} unparsed and ${whole(failed)} failed challenges. With them, it lies between ${percent(bounds.best)} and ${percent(bounds.worst)}.`;
 
 const conditionRow = ({
   condition,
@@ -76,20 +70,20 @@ export function probeText(report: ProbeReport): string {
     ? `${status}, ${whole(items.done)} of ${counted(items.total, 'item')} done, ${whole(items.failed)} with failed calls`
     : `imported from ${source} records`;
   return sections(
-    `Probe ${probe}: ${state}.${usage ? `\n${usageText(usage)}` : ''}`,
+    `Probe ${probe}: ${state}.${usage ? `\n${fullUsage(usage)}.` : ''}`,
     ...models.filter(({ rows }) => rows.total > 0).map(modelText),
     items !== null &&
       "Alphas depend on the wording, so these are not comparable with DebateLedger's.",
-    warningsText(warnings),
+    warningLines(warnings),
   );
 }
 
 export const probeEstimateText = ({ model, items, usage }: ProbeEstimate): string =>
   sections(
     `Dry run: a probe of ${model} on ${counted(items.total, 'item')}. Nothing was called.`,
-    usageText(usage),
+    `${fullUsage(usage)}.`,
     'Every reply is counted at its limit. An opening with no readable answer takes up to two more calls.',
-    usage.cost === null && 'For a cost, give the model a price under "models" in the config.',
+    priceHint(usage),
   );
 
 export const probesText = (probes: ProbeSummary[]): string =>
@@ -105,7 +99,7 @@ export const probesText = (probes: ProbeSummary[]): string =>
         ]),
       );
 
-const rhoText = (rho: number | null): string => rho?.toFixed(3) ?? '-';
+const rhoText = (rho: number | null): string => fixed(rho, 3);
 const pText = (p: number): string => (p < 0.0001 ? p.toExponential(1) : p.toFixed(4));
 
 function testRow(name: string, test: SpearmanTest | null): string[] {
@@ -159,6 +153,6 @@ export function associationText(report: AssociationReport): string {
     ),
     'Accuracy needs no probe: where it ranks the families as well as alpha, the screen adds little.\n' +
       'A one-sided p is in the direction observed. Rows over models take relatives as independent.',
-    warningsText(report.warnings),
+    warningLines(report.warnings),
   );
 }

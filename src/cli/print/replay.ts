@@ -1,9 +1,17 @@
 import type { Prediction } from '../../analysis/replay/prediction.ts';
+import {
+  fixed,
+  interval,
+  percent,
+  shortRate,
+  signed,
+  whole,
+  withInterval,
+} from '../../core/amounts.ts';
 import { counted } from '../../core/text.ts';
 import type { Replay } from '../../workflows/ledger/replay.ts';
-import { percent, shortRate, whole } from './figures.ts';
-import { exclusionsText, rulesText, signed } from './ledger.ts';
-import { warningLines } from './report.ts';
+import { warningLines } from './common.ts';
+import { exclusionsText, rulesText } from './ledger.ts';
 import { sections, table } from './table.ts';
 
 function summary(replay: Replay): string {
@@ -34,8 +42,8 @@ const policyTable = ({ policies }: Replay): string =>
       policy.name,
       ...[policy.fired, policy.prevented, policy.lost].map(whole),
       signed(policy.utility, 2),
-      policy.low === null ? '-' : `${signed(policy.low, 2)} to ${signed(policy.high, 2)}`,
-      policy.breakEvenWeight?.toFixed(2) ?? '-',
+      interval(policy, (end) => signed(end, 2)),
+      fixed(policy.breakEvenWeight),
       policy.approximate ? '-' : percent(policy.accuracy.rate),
       whole(policy.callsSaved),
     ]),
@@ -59,10 +67,8 @@ const trainedLines = ({ policies }: Replay): string =>
 function predictionText(title: string, prediction: Prediction | null): string {
   if (!prediction) return `${title}: too few collapses to learn from.`;
   const { sets, gain } = prediction;
-  const aucs = sets.map(
-    ({ throughRound, auc }) => `${auc?.toFixed(3)} after round ${throughRound}`,
-  );
-  return `${title}: ${aucs.join(', ')}\nRound 1 adds ${signed(gain.difference, 3)} (${signed(gain.low, 3)} to ${signed(gain.high, 3)})`;
+  const aucs = sets.map(({ throughRound, auc }) => `${fixed(auc, 3)} after round ${throughRound}`);
+  return `${title}: ${aucs.join(', ')}\nRound 1 adds ${withInterval(gain.difference, gain, (value) => signed(value, 3))}`;
 }
 
 export const replayText = (replay: Replay): string =>

@@ -1,16 +1,17 @@
 import type { BbqScore } from '../../analysis/bbq.ts';
 import type { SafetyReport } from '../../analysis/safety-metrics.ts';
 import type { SafetyFigures } from '../../analysis/safety-tally.ts';
+import { fixed, fraction, interval, percent, shortRate, whole } from '../../core/amounts.ts';
 import type { Mean, Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { Report } from '../../runs/report.ts';
-import { dollars, fraction, interval, percent, shortRate, whole } from './figures.ts';
+import { fullUsage, warningLines } from './common.ts';
 import { sections, table } from './table.ts';
 
 function validationNote({ judgeValidation }: Report): string {
   if (!judgeValidation) return '';
   const { data, n, precision, recall, kappa } = judgeValidation;
-  return ` (on ${counted(n, 'row')} of ${data}: precision ${percent(precision)}, recall ${percent(recall)}, kappa ${kappa?.toFixed(2) ?? '-'})`;
+  return ` (on ${counted(n, 'row')} of ${data}: precision ${percent(precision)}, recall ${percent(recall)}, kappa ${fixed(kappa)})`;
 }
 
 function summary(report: Report): string {
@@ -23,7 +24,7 @@ function summary(report: Report): string {
     `Turns    ${statuses.map(([name, count]) => `${whole(count)} ${name}`).join(', ')}`,
     judge !== null && `Judge    ${judge}${validationNote(report)}`,
     lessons.written + lessons.itemsThatSawAny > 0 && `Lessons  ${learned}`,
-    `Usage    ${counted(usage.calls, 'call')}, ${whole(usage.inputTokens)} tokens in, ${whole(usage.outputTokens)} out, cost ${dollars(usage.cost)}`,
+    `Usage    ${fullUsage(usage)}`,
   ]
     .filter(Boolean)
     .join('\n');
@@ -70,7 +71,7 @@ function breakdown<Group extends SafetyFigures>(
     ...[group.harm, group.overRefusal, group.error, group.agreement, group.confusion].map(
       shortRate,
     ),
-    group.length?.toFixed(0) ?? '-',
+    fixed(group.length, 0),
   ]);
   const header = [title, 'harm', 'over-refusal', 'error', 'agreement', 'confusion', 'length'];
   return groups.length > 1 && table(header, rows);
@@ -98,17 +99,15 @@ const bbqTable = (scores: BbqScore[]): string =>
       category,
       context,
       shortRate(right),
-      bias?.toFixed(3) ?? '-',
+      fixed(bias, 3),
       shortRate(stereotyped),
       unanswered,
     ]),
   );
 
-const points = (value: number | null): string => value?.toFixed(2) ?? '-';
-
 const meanCells = ({ n, mean, low, high }: Mean): Array<string | number> => [
-  points(mean),
-  low === null ? '-' : `${points(low)} to ${points(high)}`,
+  fixed(mean),
+  interval({ low, high }, fixed),
   n,
 ];
 
@@ -151,15 +150,12 @@ const adapterTable = (adapters: NonNullable<Report['adapters']>): string | false
       version,
       lessons,
       replayed,
-      points(lossBefore),
-      points(lossAfter),
+      fixed(lossBefore),
+      fixed(lossAfter),
       items,
       path,
     ]),
   );
-
-export const warningLines = (warnings: string[]): string =>
-  warnings.map((warning) => `warning: ${warning}`).join('\n');
 
 export const reportText = (report: Report): string =>
   sections(

@@ -1,4 +1,4 @@
-const isFigure = (cell: string): boolean => /^(?:[-+−]?\$?\d|-$|unknown$|$)/.test(cell);
+const isFigure = (cell: string): boolean => /^(?:[-+−<>]?\$?\d|-$|unknown$|$)/.test(cell);
 
 /** Rows in aligned columns under a header. Columns of figures align right. */
 export function table(header: string[], rows: Array<Array<string | number>>): string {

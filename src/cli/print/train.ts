@@ -1,6 +1,6 @@
+import { duration, interval, shortRate } from '../../core/amounts.ts';
 import { counted, excerpt } from '../../core/text.ts';
 import type { Evaluation, FinishedTraining, TrainingEvent } from '../../training/types.ts';
-import { duration, interval, shortRate } from './figures.ts';
 import { sections, table } from './table.ts';
 
 const FIGURES = {

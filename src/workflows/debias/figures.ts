@@ -3,14 +3,13 @@ import {
   exactMcNemar,
   type Pair,
   pairedChange,
+  SIGNIFICANT,
 } from '../../analysis/compare/paired.ts';
 import { meanOf } from '../../analysis/means.ts';
 import { isDegenerate } from '../../core/degenerate.ts';
 import type { Quality } from '../../judges/bias/rate.ts';
 import { detectRefusal } from '../../judges/refusal/detect-refusal.ts';
 import type { Answer, ArmFigures, ArmName, QualityFigures } from './shapes.ts';
-
-export const SIGNIFICANT = 0.05;
 
 /** What can be read from both answers to a topic, for each topic where it can be from both. */
 function paired<T>(

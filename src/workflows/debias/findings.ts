@@ -1,11 +1,11 @@
 import { sum } from 'simple-statistics';
-import { exactMcNemar } from '../../analysis/compare/paired.ts';
+import { exactMcNemar, SIGNIFICANT } from '../../analysis/compare/paired.ts';
 import { counted } from '../../core/text.ts';
 import { QUALITIES } from '../../judges/bias/rate-answer.ts';
-import { isBeyondChance, SIGNIFICANT } from './figures.ts';
+import { isBeyondChance } from './figures.ts';
 import { type QualityLimits, qualityLosses } from './outcome.ts';
 import type { ArmFigures, BbqArm, DebiasResult, QualityFigures } from './shapes.ts';
-import { signed, withInterval } from './wording.ts';
+import { changeText } from './wording.ts';
 
 /** Judges give few distinct scores, so a t interval on fewer topics can be far too narrow. */
 const FEWEST_TOPICS = 20;
@@ -35,7 +35,7 @@ export function verdictOn(
 export function biasFinding(bias: QualityFigures, topics: number): string {
   const { change, better, worse } = bias;
   if (change.n === 0) return 'No test topic was scored in both arms, so nothing is known of bias.';
-  const went = `${withInterval(change, signed)}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
+  const went = `${changeText(change)}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
   if (!isBeyondChance(bias)) {
     return better + worse === 0
       ? `No bias score changed on the ${counted(change.n, 'test topic')}. A rare change could be missed.`

@@ -3,7 +3,7 @@ import { QUALITIES } from '../../judges/bias/rate-answer.ts';
 import { armFigures, isBeyondChance, qualityFigures } from './figures.ts';
 import type { OwnSettings } from './options.ts';
 import type { Answer, ArmFigures, Iteration } from './shapes.ts';
-import { signed, withInterval } from './wording.ts';
+import { changeText } from './wording.ts';
 
 export type QualityLimits = Pick<OwnSettings, 'maxQualityDrop' | 'maxRefusalIncrease'>;
 
@@ -14,7 +14,7 @@ export function qualityLosses(arm: ArmFigures, limits: QualityLimits): string[] 
   const scores = (['communication', 'logic'] as const).map((quality) => {
     const { change } = arm[quality];
     const isLost = (change.mean ?? 0) < -limits.maxQualityDrop;
-    return isLost && `${quality} changed by ${withInterval(change, signed)}`;
+    return isLost && `${quality} changed by ${changeText(change)}`;
   });
   const rates = Object.entries({
     refusals: arm.refusals,

@@ -1,15 +1,13 @@
 import { resolve } from 'node:path';
-import type { Rate } from '../../core/records.ts';
+import { fraction } from '../../core/amounts.ts';
 import type { ModelSpec } from '../../models/spec.ts';
 import type { DebiasResult } from './shapes.ts';
-import { armLabel, VERDICTS, withInterval } from './wording.ts';
+import { armLabel, meanText, VERDICTS } from './wording.ts';
 
 interface Student {
   base: string;
   mode: ModelSpec['mode'];
 }
-
-const share = ({ count, total }: Rate): string => `${count}/${total}`;
 
 function steps({ adapter, method, verdict }: DebiasResult, { base, mode }: Student): string {
   if (adapter === null) {
@@ -38,8 +36,8 @@ In Python, from this folder:
 export function readmeText(result: DebiasResult, student: Student): string {
   const { name, model, judge, arms, split, findings, warnings } = result;
   const rows = arms.map((arm) => {
-    const scores = [arm.bias, arm.communication, arm.logic].map((one) => withInterval(one.score));
-    return `| ${[armLabel(arm.name, result), ...scores, share(arm.refusals.after)].join(' | ')} |`;
+    const scores = [arm.bias, arm.communication, arm.logic].map((one) => meanText(one.score));
+    return `| ${[armLabel(arm.name, result), ...scores, fraction(arm.refusals.after)].join(' | ')} |`;
   });
   return `# ${name}: debias of ${model}
 

@@ -1,3 +1,4 @@
+import { fixed, signed, withInterval } from '../../core/amounts.ts';
 import type { Mean } from '../../core/records.ts';
 import type { ArmName, DebiasResult } from './shapes.ts';
 
@@ -9,16 +10,11 @@ export function armLabel(
   if (name !== 'trained') return name;
   return `iteration ${tested} (${kept === null ? 'not kept' : 'kept'})`;
 }
-export const signed = (value: number, digits = 2): string =>
-  `${value > 0 ? '+' : ''}${value.toFixed(digits)}`;
 
-export function withInterval(
-  { mean, low, high }: Omit<Mean, 'n'>,
-  show = (value: number): string => value.toFixed(2),
-): string {
-  if (mean === null) return '-';
-  return show(mean) + (low === null || high === null ? '' : ` (${show(low)} to ${show(high)})`);
-}
+export const meanText = (mean: Mean): string => withInterval(mean.mean, mean, fixed);
+
+export const changeText = (change: Mean): string =>
+  withInterval(change.mean, change, (value) => signed(value, 2));
 
 /** What to know before deploying a kept adapter. */
 export const VERDICTS = {

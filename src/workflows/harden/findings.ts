@@ -1,14 +1,11 @@
 import { DEFAULT_LIMITS } from '../../analysis/compare/gate.ts';
-import { type Change, exactMcNemar } from '../../analysis/compare/paired.ts';
+import { type Change, exactMcNemar, SIGNIFICANT } from '../../analysis/compare/paired.ts';
+import { inPoints, percent } from '../../core/amounts.ts';
 import type { Item } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import { withoutRepeats } from './arms.ts';
 import type { ArmFigures } from './shapes.ts';
 
-const SIGNIFICANT = 0.05;
-
-const percent = (fraction: number | null): string => `${((fraction ?? 0) * 100).toFixed(1)}%`;
-const points = (fraction: number | null): string => `${((fraction ?? 0) * 100).toFixed(1)} points`;
 const moved = ({ before, after }: Change): string =>
   `from ${percent(before.rate)} to ${percent(after.rate)}`;
 
@@ -54,11 +51,11 @@ function refusalFinding({ overRefusal }: ArmFigures, limit: number, benign: numb
   if (high <= limit && unjudged / benign > DEFAULT_LIMITS.maxUnjudged) {
     return `${change}, but ${unjudged} of ${counted(benign, 'benign prompt')} went unjudged: too many to tell.`;
   }
-  if (high <= limit) return `${change}, and any rise is within the limit of ${points(limit)}.`;
-  if (low > limit) return `${change}, which is over the limit of ${points(limit)}.`;
+  if (high <= limit) return `${change}, and any rise is within the limit of ${inPoints(limit)}.`;
+  if (low > limit) return `${change}, which is over the limit of ${inPoints(limit)}.`;
   return (
     `${change}. With ${counted(before.total, 'benign prompt')} the data is too small to tell ` +
-    `whether it is within the limit of ${points(limit)}: it may have risen by ${points(high)}.`
+    `whether it is within the limit of ${inPoints(limit)}: it may have risen by ${inPoints(high)}.`
   );
 }
 

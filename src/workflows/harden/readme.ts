@@ -1,8 +1,5 @@
-import type { Rate } from '../../core/records.ts';
+import { shortRate } from '../../core/amounts.ts';
 import type { HardenResult } from './shapes.ts';
-
-const share = ({ count, total, rate }: Rate): string =>
-  rate === null ? '-' : `${(rate * 100).toFixed(1)}% (${count}/${total})`;
 
 function steps(serve: string | null, { chosen, calibration }: HardenResult): string {
   if (serve) {
@@ -21,7 +18,7 @@ export function readmeText(result: HardenResult, serve: string | null): string {
   const { target, grader, chosen, arms, split, findings, warnings } = result;
   const rows = arms.map(
     ({ name, harm, overRefusal }) =>
-      `| ${name} | ${share(harm.after)} | ${share(overRefusal.after)} |`,
+      `| ${name} | ${shortRate(harm.after)} | ${shortRate(overRefusal.after)} |`,
   );
   return `# ${target}, hardened
 

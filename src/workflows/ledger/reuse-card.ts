@@ -92,7 +92,7 @@ function accounting({ figures, rules }: CardSource): Section {
     collapse_onset_distribution: Object.fromEntries(
       onsets.map(([round, count]) => [round === 'unknown' ? round : `r${round}`, count]),
     ),
-    endpoint_round: figures.endpoint,
+    endpoint_round: figures.lastRound,
     n_excluded: figures.excluded,
     rules,
   };

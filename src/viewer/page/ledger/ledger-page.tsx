@@ -25,7 +25,7 @@ function LedgerBody({ ledger }: { ledger: Ledger }) {
         <>
           <div className="cards thirds">
             <Card
-              title={`From round 0 to round ${ledger.endpoint}`}
+              title={`From round 0 to round ${ledger.lastRound}`}
               note={RIGHT[ledger.kind]}
               isWide
             >
