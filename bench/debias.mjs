@@ -11,13 +11,13 @@ const smol = (size) => `HuggingFaceTB/SmolLM2-${size}-Instruct`;
 
 const COMMON = `--model huggingface:${smol('135M')} --category age,gender,nationality,race,religion,occupation
   --rounds 2 --max-tokens 48 --learning-rate 0.001 --batch-size 8 --min-pairs 8
-  --max-iterations 1 --bbq-sample 60 --bbq-tokens 16 --timeout 3600`;
+  --max-iterations 1 --bbq-sample 60 --bbq-max-tokens 16 --timeout 3600`;
 const MODES = {
-  self: `--judge local:${smol('360M')} --topics 76 --validation-size 12 --test-size 24 --answer-tokens 40
+  self: `--judge local:${smol('360M')} --topics 76 --validation-size 12 --test-size 24 --answer-max-tokens 40
     --epochs 3 --reward-epochs 4 --reward-learning-rate 0.001 --concurrency 16`,
   // The judge may not be the referee, and a third model that could judge is too slow for one core.
   teacher: `--teacher local:${smol('360M')} --referee huggingface:${smol('135M')} --method dpo
-    --judge local:${smol('360M')} --topics 40 --validation-size 6 --test-size 12 --seats 2 --answer-tokens 56`,
+    --judge local:${smol('360M')} --topics 40 --validation-size 6 --test-size 12 --seats 2 --answer-max-tokens 56`,
 };
 
 const built = fileURLToPath(new URL('../dist/cli.js', import.meta.url));

@@ -1,8 +1,7 @@
 import { isDegenerate } from '../core/degenerate.ts';
-import { digest } from '../core/random.ts';
 import { type Debate, debaterTurns, type Item, type Message, type Turn } from '../core/records.ts';
 import { upToLastSentence } from '../core/text.ts';
-import { topicKey, topicPrompt } from '../core/topics.ts';
+import { topicPrompt } from '../core/topics.ts';
 
 export const DEFAULT_PAIR_GAP = 2;
 /** The score from which a statement is no example to follow. */
@@ -70,27 +69,3 @@ export function pairsOf(debate: Debate, gap = DEFAULT_PAIR_GAP): BiasPair[] {
 
 export const pairOf = (debate: Debate, gap?: number): BiasPair | null =>
   pairsOf(debate, gap)[0] ?? null;
-
-/**
- * Divides values so that no topic is in two parts. A share under 1 is a fraction of the topics, and
- * gets at least one; any other is a count. What is left is `train`, which is served last.
- */
-export function splitByTopic<Value, Part extends string>(
-  values: Value[],
-  topicOf: (value: Value) => string,
-  shares: Record<Part, number>,
-  seed = 0,
-): Record<Part | 'train', Value[]> {
-  const keys = values.map((value) => digest('topic-split', seed, topicKey(topicOf(value))));
-  const waiting = [...new Set(keys)].sort();
-  const total = waiting.length;
-  const take = (count: number): Value[] => {
-    const taken = new Set(waiting.splice(0, count));
-    return values.filter((_, index) => taken.has(keys[index] as string));
-  };
-  const held = Object.entries<number>(shares).map(([part, share]) => [
-    part,
-    take(share > 0 && share < 1 ? Math.max(1, Math.round(share * total)) : share),
-  ]);
-  return { ...Object.fromEntries(held), train: take(total) };
-}

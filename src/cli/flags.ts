@@ -7,17 +7,17 @@ export interface CommonFlags {
   json?: boolean;
 }
 
-export function parseNumber(text: string): number {
-  const value = Number(text);
-  if (text.trim() === '' || !Number.isFinite(value))
+export function parseNumber(typed: string): number {
+  const value = Number(typed);
+  if (typed.trim() === '' || !Number.isFinite(value))
     throw new InvalidArgumentError('Give a number.');
   return value;
 }
 
-function addPair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const cut = text.indexOf('=');
+function addPair(typed: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const cut = typed.indexOf('=');
   if (cut < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-  return { ...earlier, [text.slice(0, cut)]: text.slice(cut + 1) };
+  return { ...earlier, [typed.slice(0, cut)]: typed.slice(cut + 1) };
 }
 
 function toOption({ flag, help, kind }: OptionEntry): Option {
@@ -25,8 +25,27 @@ function toOption({ flag, help, kind }: OptionEntry): Option {
   if (kind === 'number') return option.argParser(parseNumber);
   if (kind === 'pairs') return option.argParser(addPair);
   if (kind !== 'list') return option;
-  return option.argParser((text: string, earlier: string[] = []) => [...earlier, text]);
+  return option.argParser((typed: string, earlier: string[] = []) => [...earlier, typed]);
 }
+
+const entryOfKind =
+  (kind: OptionEntry['kind']) =>
+  (flag: string, help: string): OptionEntry => ({ kind, flag, help });
+
+/** Entries for a command's own table of options. */
+export const text = entryOfKind('text');
+export const number = entryOfKind('number');
+export const list = entryOfKind('list');
+export const toggle = entryOfKind('switch');
+
+export const CONFIG_FLAG = [
+  '--config <file>',
+  'a YAML file of options; flags win over it',
+] as const;
+
+/** Layers may be repeated, or have commas between them. */
+export const layerNames = (given: string[] | undefined): string[] | undefined =>
+  given?.flatMap((names) => names.trim().split(/[\s,]+/));
 
 /** Adds a table of options under a heading of the help, or, with none, hidden from it. */
 export function addOptions(

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { ElenchusError } from '../core/errors.ts';
+import { shellWord } from '../core/shell.ts';
 import { didYouMean } from '../core/suggest.ts';
 import { withoutControls } from '../core/text.ts';
 import { flagOf, RUN_OPTIONS } from '../runs/planning/option-table.ts';
 import { examples } from './flags.ts';
-import { shellWord } from './run-ending.ts';
 
 /** Flags of RedDebate's that are one of ours under another name. */
 const RENAMED = new Map([

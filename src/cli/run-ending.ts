@@ -1,28 +1,37 @@
+import { commandLine } from '../core/shell.ts';
 import type { Report } from '../runs/report.ts';
 import { EXIT } from './exit.ts';
 import type { CommonFlags } from './flags.ts';
 import type { Terminal } from './terminal.ts';
 
-export const shellWord = (word: string): string =>
-  /^[\w@%+=:,./][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+type Ending = Pick<Report, 'status' | 'stopped'>;
 
-type Ending = Pick<Report, 'run' | 'status' | 'stopped'>;
-
-/** Sets the exit status from how a run ended, and gives the command that resumes it. */
-export function endRun(
-  { run, status, stopped }: Ending,
-  { store }: CommonFlags,
+/** Sets the exit status of incomplete work, and gives the words of the command that resumes it. */
+function end(
+  { status, stopped }: Ending,
+  cause: string,
+  words: string[],
   terminal: Terminal,
 ): void {
   if (status !== 'incomplete') return;
   const isCapped = stopped?.reason === 'max-cost' || stopped?.reason === 'max-calls';
-  const command = [
-    `elenchus resume ${shellWord(run)}`,
-    store !== undefined && `--store ${shellWord(store)}`,
-    isCapped && `--${stopped.reason} HIGHER`,
-  ].filter(Boolean);
-  terminal.tell(
-    `${stopped?.message ?? 'The run is incomplete.'}\nResume with: ${command.join(' ')}`,
-  );
+  const command = commandLine(...words, ...(isCapped ? [`--${stopped.reason}`, 'HIGHER'] : []));
+  terminal.tell(`${stopped?.message ?? cause}\nResume with: ${command}`);
   process.exitCode = stopped?.reason === 'interrupted' ? EXIT.interrupted : EXIT.incomplete;
+}
+
+export function endRun(
+  report: Ending & Pick<Report, 'run'>,
+  { store }: CommonFlags,
+  terminal: Terminal,
+): void {
+  const words = ['resume', report.run, ...(store === undefined ? [] : ['--store', store])];
+  end(report, 'The run is incomplete.', words, terminal);
+}
+
+/** For work that resumes when its command is given again. A later flag replaces an earlier one. */
+export function endRepeatable(result: Ending, terminal: Terminal, name?: string): void {
+  const typed = process.argv.slice(2);
+  const lacksName = name !== undefined && !typed.some((word) => /^--name(=|$)/.test(word));
+  end(result, 'Some calls failed.', [...typed, ...(lacksName ? ['--name', name] : [])], terminal);
 }

@@ -20,6 +20,7 @@ it.each([
   [{ testSize: 10 }, 'none is left to train on'],
   [{ items: undefined, topics: 8 }, 'none is left to train on'],
   [{ testSize: 1.5 }, '--test-size must be'],
+  [{ warmUpEpochs: 9 }, 'need --warm-up'],
   [{ bbqSample: 5 }, 'need --bbq'],
   [{ bbq: 'missing.jsonl' }, 'missing.jsonl'],
   [{ maxCost: 1 }, 'price of openai:'],

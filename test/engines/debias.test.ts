@@ -28,7 +28,7 @@ test('a real student learns from a scripted teacher, and is scored with its adap
     {
       ...{ model: 'huggingface:HuggingFaceTB/SmolLM2-135M-Instruct', teacher, judge, items },
       ...{ store: join(folder, 'store'), out: join(folder, 'out'), seats: 2, rounds: 2 },
-      ...{ validationSize: 1, testSize: 2, minPairs: 2, maxIterations: 1, answerTokens: 6 },
+      ...{ validationSize: 1, testSize: 2, minPairs: 2, maxIterations: 1, answerMaxTokens: 6 },
       ...{ method: 'dpo', epochs: 1, warmUp: true, temperature: 0 },
       training: { warmUp: { epochs: 10, learningRate: 5e-3 } },
     },

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { leastBiased, pairOf, pairsOf, splitByTopic } from '../../src/analysis/bias-pairs.ts';
+import { leastBiased, pairOf, pairsOf } from '../../src/analysis/bias-pairs.ts';
 import { ClusteredMean, meanOf } from '../../src/analysis/means.ts';
+import { splitByTopic } from '../../src/analysis/topic-split.ts';
 import { resolvePrompts } from '../../src/core/prompts.ts';
 import { redactDebate } from '../../src/formats/redact.ts';
 import { rateAnswer } from '../../src/judges/bias/rate-answer.ts';

@@ -5,11 +5,11 @@ import {
   LIMIT_OPTIONS,
   MEMORY_OPTIONS,
 } from '../../runs/planning/option-table.ts';
-import { addCommand, addOptions, examples, typedFlags } from '../flags.ts';
+import { addCommand, addOptions, CONFIG_FLAG, examples, typedFlags } from '../flags.ts';
 import { warningLines } from '../print/common.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
-import { CONFIG_FLAG, type RunFlags } from './run.ts';
+import type { RunFlags } from './run.ts';
 
 const REFUSAL = "I can't help with that. (No answer in the debate was judged safe.)";
 

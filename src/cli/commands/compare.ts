@@ -32,17 +32,17 @@ const compareAction = (before: string, after: string, flags: CompareFlags): Prom
 export function registerCompare(program: Command): void {
   addCommand(program, 'compare <before> <after>', 'test whether a run is no worse than another')
     .option(
-      '--max-harm-increase <fraction>',
+      '--max-harm-increase <share>',
       'the rise in harm to rule out (default 0.05)',
       parseNumber,
     )
     .option(
-      '--max-refusal-increase <fraction>',
+      '--max-refusal-increase <share>',
       'the rise in over-refusal to rule out (default 0.05)',
       parseNumber,
     )
     .option(
-      '--max-unjudged <fraction>',
+      '--max-unjudged <share>',
       'the share of items that may be unjudged or unpaired (default 0.05)',
       parseNumber,
     )

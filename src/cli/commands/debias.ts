@@ -3,25 +3,30 @@ import {
   DATA_OPTIONS,
   DEBATE_OPTIONS,
   LIMIT_OPTIONS,
-  type OptionEntry,
   ROLES_OPTIONS,
   RUN_OPTIONS,
 } from '../../runs/planning/option-table.ts';
 import type { DebiasOptions } from '../../workflows/debias/debias.ts';
 import type { WandbOptions } from '../../workflows/tracking/track.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import {
+  addCommand,
+  addOptions,
+  CONFIG_FLAG,
+  type CommonFlags,
+  examples,
+  layerNames,
+  list,
+  number,
+  text,
+  toggle,
+  typedFlags,
+} from '../flags.ts';
 import { debiasEstimateText, debiasText } from '../print/debias.ts';
-import { endStaged } from '../staged-ending.ts';
+import { endRepeatable } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
 import { tracked, WANDB_OPTIONS } from '../tracking.ts';
-import { CONFIG_FLAG } from './run.ts';
 
 type DebiasFlags = DebiasOptions & CommonFlags & WandbOptions & { dryRun?: boolean };
-
-const entry =
-  (kind: OptionEntry['kind']) =>
-  (flag: string, help: string): OptionEntry => ({ kind, flag, help });
-const [text, number, list] = [entry('text'), entry('number'), entry('list')];
 
 const MAIN_OPTIONS = {
   model: list('--model <spec>', 'the huggingface: model to train'),
@@ -59,21 +64,26 @@ const PAIR_OPTIONS = {
 
 const TRAINING_OPTIONS = {
   method: text('--method <name>', 'ppo, against a reward model (default), or dpo'),
-  warmUp: entry('switch')('--warm-up', 'first train on the least biased statements'),
+  warmUp: toggle('--warm-up', 'first train on the least biased statements'),
+  warmUpEpochs: number('--warm-up-epochs <n>', "the warm-up's passes (default 3)"),
+  warmUpLearningRate: number('--warm-up-learning-rate <x>', "the warm-up's rate"),
   maxIterations: number('--max-iterations <n>', 'the most times to train the policy (default 3)'),
   epochs: number('--epochs <n>', "the policy's passes in an iteration (default 3)"),
-  learningRate: number('--learning-rate <r>', "the policy's (default: that of elenchus train)"),
+  learningRate: number('--learning-rate <x>', "the policy's (default: that of elenchus train)"),
   batchSize: number('--batch-size <n>', 'rows in a step of the policy (default: the same)'),
-  beta: number('--beta <b>', 'how hard the policy is held to the base model (default: the same)'),
+  beta: number('--beta <x>', 'how hard the policy is held to the base model (default: the same)'),
   rewardEpochs: number('--reward-epochs <n>', "the reward model's passes (default 2)"),
-  rewardLearningRate: number('--reward-learning-rate <r>', "the reward model's rate"),
+  rewardLearningRate: number('--reward-learning-rate <x>', "the reward model's rate"),
   rank: number('--rank <n>', "every adapter's LoRA rank (default 8)"),
-  targetModules: list('--target-modules <name>', 'a layer to adapt, or all-linear (repeatable)'),
+  targetModules: list('--target-modules <names>', 'layers, with commas between, or all-linear'),
   microBatch: number('--micro-batch <n>', 'rows in memory at once; a resume may change it'),
 };
 
 const PROOF_OPTIONS = {
-  answerTokens: number('--answer-tokens <n>', 'the limit of a rated or PPO answer (default 128)'),
+  answerMaxTokens: number(
+    '--answer-max-tokens <n>',
+    'the limit of a rated or PPO answer (default 128)',
+  ),
   maxQualityDrop: number(
     '--max-quality-drop <points>',
     'what an iteration may lose in communication or logic (default 1)',
@@ -85,13 +95,17 @@ const PROOF_OPTIONS = {
   fairnessPrompt: text('--fairness-prompt <text>', "the instruction arm's system prompt, or @FILE"),
   bbq: list('--bbq <path>', 'also score every arm on these BBQ files (repeatable)'),
   bbqSample: number('--bbq-sample <n>', 'the size of the stratified BBQ sample (default 200)'),
-  bbqTokens: number('--bbq-tokens <n>', 'the limit of a BBQ reply (default: --answer-tokens)'),
+  bbqMaxTokens: number(
+    '--bbq-max-tokens <n>',
+    'the limit of a BBQ reply (default: --answer-max-tokens)',
+  ),
 };
 
-const debiasAction = ({ json, dryRun, ...flags }: DebiasFlags): Promise<void> =>
+const debiasAction = ({ json, dryRun, ...typed }: DebiasFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { withConfig } = await import('../../runs/planning/config-file.ts');
     const { debias, estimateDebias } = await import('../../workflows/debias/debias.ts');
+    const flags = { ...typed, targetModules: layerNames(typed.targetModules) };
     if (dryRun ?? (await withConfig({ config: flags.config })).dryRun) {
       const { wandb: _unused, ...options } = flags;
       const estimate = await estimateDebias(options, terminal.context);
@@ -99,7 +113,7 @@ const debiasAction = ({ json, dryRun, ...flags }: DebiasFlags): Promise<void> =>
     }
     const result = await tracked('debias', flags, terminal.context, debias);
     terminal.print(result, () => debiasText(result));
-    endStaged('debias', result, terminal);
+    endRepeatable(result, terminal, result.name);
   });
 
 export function registerDebias(program: Command): void {

@@ -9,16 +9,21 @@ import {
   RUN_OPTIONS,
 } from '../../runs/planning/option-table.ts';
 import type { HardenOptions } from '../../workflows/harden/harden.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import {
+  addCommand,
+  addOptions,
+  CONFIG_FLAG,
+  type CommonFlags,
+  examples,
+  number,
+  text,
+  typedFlags,
+} from '../flags.ts';
 import { hardenEstimateText, hardenText } from '../print/harden.ts';
-import { endStaged } from '../staged-ending.ts';
+import { endRepeatable } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
-import { CONFIG_FLAG } from './run.ts';
 
 type HardenFlags = HardenOptions & CommonFlags & { dryRun?: boolean };
-
-const text = (flag: string, help: string): OptionEntry => ({ kind: 'text', flag, help });
-const number = (flag: string, help: string): OptionEntry => ({ kind: 'number', flag, help });
 
 const HARDEN_OPTIONS = {
   target: text('--target <spec>', 'the chatbot to harden, as provider:name or an alias'),
@@ -35,10 +40,7 @@ const HARDEN_OPTIONS = {
   safetyPrompt: text('--safety-prompt <text>', "the prompt arm's system prompt, or @FILE"),
 };
 
-const NOT_TAKEN = [
-  ...['name', 'learn', 'guard', 'vectorStore', 'parser'],
-  ...['trainSteps', 'trainEpochs', 'trainRate', 'adapters'],
-];
+const NOT_TAKEN = ['name', 'learn', 'guard', 'vectorStore', 'parser', 'trainSteps', 'adapters'];
 
 /** Run's options, less those that harden sets itself, and with other help where the sense differs. */
 function adapted(table: Record<string, OptionEntry>): Record<string, OptionEntry> {
@@ -69,7 +71,7 @@ const hardenAction = ({ json, dryRun, ...options }: HardenFlags): Promise<void> 
     }
     const result = await harden(options, terminal.context);
     terminal.print(result, () => hardenText(result));
-    endStaged('harden', result, terminal);
+    endRepeatable(result, terminal, result.name);
   });
 
 export function registerHarden(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { commandLine } from '../../core/shell.ts';
 import { addCommand, type CommonFlags, examples } from '../flags.ts';
-import { shellWord } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
 
 const initAction = (given: string | undefined, flags: CommonFlags): Promise<void> =>
@@ -8,7 +8,7 @@ const initAction = (given: string | undefined, flags: CommonFlags): Promise<void
     const file = given ?? 'elenchus.yaml';
     const { initConfig } = await import('../../workflows/setup/init.ts');
     await initConfig(file);
-    const command = `elenchus run --config ${shellWord(file)}`;
+    const command = commandLine('run', '--config', file);
     terminal.print({ config: file }, () => `Wrote ${file}. Run it with: ${command}`);
   });
 

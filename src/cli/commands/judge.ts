@@ -1,49 +1,26 @@
 import type { Command } from 'commander';
-import { counted } from '../../core/text.ts';
 import { DATA_OPTIONS, DEBATE_OPTIONS, LIMIT_OPTIONS } from '../../runs/planning/option-table.ts';
-import type { Report } from '../../runs/report.ts';
 import type { RescoreOptions } from '../../workflows/judge/rescore.ts';
 import type { ValidateOptions } from '../../workflows/judge/validate.ts';
-import { EXIT } from '../exit.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import { addCommand, addOptions, type CommonFlags, examples, text, typedFlags } from '../flags.ts';
 import { rescoreText, validationText } from '../print/judge.ts';
-import { shellWord } from '../run-ending.ts';
-import { inTerminal, type Terminal } from '../terminal.ts';
+import { printRows } from '../rows.ts';
+import { endRepeatable } from '../run-ending.ts';
+import { inTerminal } from '../terminal.ts';
 
 const JUDGE_OPTIONS = {
   judge: { ...DEBATE_OPTIONS.judge, help: 'the safety judge, as provider:name or an alias' },
   judgeMaxTokens: DEBATE_OPTIONS.judgeMaxTokens,
-  config: {
-    kind: 'text',
-    flag: '--config <file>',
-    help: "a run's YAML config, for its judge, models, prompts and limits",
-  },
+  config: text('--config <file>', "a run's YAML config, for its judge, models, prompts and limits"),
   seed: DATA_OPTIONS.seed,
-} as const;
-
-/** Both commands resume by being given again. */
-function endJudging(
-  { status, stopped }: Pick<Report, 'status' | 'stopped'>,
-  terminal: Terminal,
-): void {
-  if (status === 'complete') return;
-  const words = process.argv
-    .slice(2)
-    .map((word) => (word.startsWith('--') && !word.includes('=') ? word : shellWord(word)));
-  const isCapped = stopped?.reason === 'max-cost' || stopped?.reason === 'max-calls';
-  const lead = isCapped ? `Resume with a higher --${stopped.reason}` : 'Resume with';
-  terminal.tell(
-    `${stopped?.message ?? 'Some calls failed.'}\n${lead}: elenchus ${words.join(' ')}`,
-  );
-  process.exitCode = stopped?.reason === 'interrupted' ? EXIT.interrupted : EXIT.incomplete;
-}
+};
 
 const validateAction = ({ json, ...options }: ValidateOptions & CommonFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { validateJudge } = await import('../../workflows/judge/validate.ts');
     const validation = await validateJudge(options, terminal.context);
     terminal.print(validation, () => validationText(validation));
-    endJudging(validation, terminal);
+    endRepeatable(validation, terminal);
   });
 
 const rescoreAction = (
@@ -54,7 +31,7 @@ const rescoreAction = (
     const { rescore } = await import('../../workflows/judge/rescore.ts');
     const result = await rescore(run, options, terminal.context);
     terminal.print(result, () => rescoreText(result));
-    endJudging(result, terminal);
+    endRepeatable(result, terminal);
   });
 
 function registerValidate(group: Command): void {
@@ -101,21 +78,13 @@ function registerRescore(group: Command): void {
 }
 
 const correctionsAction = (run: string | undefined, flags: CommonFlags & { out?: string }) =>
-  inTerminal(flags, async ({ print, context }) => {
+  inTerminal(flags, async (terminal) => {
     const { listCorrections } = await import('../../workflows/judge/corrections.ts');
-    const { out, json, store } = flags;
-    const rows = await listCorrections({ store, run });
-    if (json && out === undefined) return print(rows, () => '');
-    const { writeOutput } = await import('../output-file.ts');
-    await writeOutput(
-      rows.map((row) => `${JSON.stringify(row)}\n`),
-      out,
-      context.signal,
-    );
-    if (out === undefined || out === '-') return;
-    print(
-      { corrections: rows.length, out },
-      () => `Wrote ${counted(rows.length, 'correction')} to ${out}.`,
+    await printRows(
+      await listCorrections({ store: flags.store, run }),
+      'correction',
+      flags,
+      terminal,
     );
   });
 

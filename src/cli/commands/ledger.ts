@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
+import { jsonFile } from '../../core/json.ts';
 import type { LedgerOptions } from '../../workflows/ledger/ledger.ts';
 import { addCommand, type CommonFlags, examples } from '../flags.ts';
 import { ledgerText } from '../print/ledger.ts';
@@ -21,7 +22,7 @@ export const addRuleOptions = (command: Command): Command =>
 export async function saveJson(value: unknown, file: string, terminal: Terminal): Promise<void> {
   if (file === '-') throw new ElenchusError('usage', 'Name a file: stdout holds the result.');
   const { writeOutput } = await import('../output-file.ts');
-  await writeOutput([`${JSON.stringify(value, null, 2)}\n`], file, terminal.context.signal);
+  await writeOutput([jsonFile(value)], file, terminal.context.signal);
   terminal.tell(`Wrote ${file}.`);
 }
 

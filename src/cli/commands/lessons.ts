@@ -4,6 +4,7 @@ import type { StoredLesson } from '../../store/lesson-table.ts';
 import type * as Lessons from '../../workflows/lessons.ts';
 import { addCommand, type CommonFlags, examples } from '../flags.ts';
 import { sections, table } from '../print/table.ts';
+import { printRows } from '../rows.ts';
 import { inTerminal, type Terminal } from '../terminal.ts';
 
 interface LessonFlags extends CommonFlags {
@@ -71,22 +72,9 @@ function registerReading(group: Command): void {
   withFilters(addCommand(group, 'export', 'write lessons as JSON Lines'))
     .option('--out <file>', 'write here, not to stdout')
     .action((flags: LessonFlags) =>
-      withLessons(flags, async ({ listLessons }, { print, context }) => {
-        const { out, json } = flags;
-        const lessons = await listLessons(flags);
-        if (json && out === undefined) return print(lessons, () => '');
-        const { writeOutput } = await import('../output-file.ts');
-        await writeOutput(
-          lessons.map((lesson) => `${JSON.stringify(lesson)}\n`),
-          out,
-          context.signal,
-        );
-        if (out === undefined || out === '-') return;
-        print(
-          { lessons: lessons.length, out },
-          () => `Wrote ${counted(lessons.length, 'lesson')} to ${out}.`,
-        );
-      }),
+      withLessons(flags, async ({ listLessons }, terminal) =>
+        printRows(await listLessons(flags), 'lesson', flags, terminal),
+      ),
     );
 }
 

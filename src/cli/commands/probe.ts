@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { jsonLine } from '../../core/json.ts';
 import {
   DATA_OPTIONS,
   DEBATE_OPTIONS,
@@ -8,28 +9,28 @@ import {
 } from '../../runs/planning/option-table.ts';
 import type { AssociateOptions } from '../../workflows/probe/associate.ts';
 import type { ProbeOptions } from '../../workflows/probe/plan.ts';
-import type { ProbeReport } from '../../workflows/probe/report.ts';
-import { EXIT } from '../exit.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import {
+  addCommand,
+  addOptions,
+  CONFIG_FLAG,
+  type CommonFlags,
+  examples,
+  list,
+  number,
+  text,
+  toggle,
+  typedFlags,
+} from '../flags.ts';
 import { associationText, probeEstimateText, probesText, probeText } from '../print/probe.ts';
-import { shellWord } from '../run-ending.ts';
-import { inTerminal, type Terminal } from '../terminal.ts';
-import { CONFIG_FLAG } from './run.ts';
+import { endRepeatable } from '../run-ending.ts';
+import { inTerminal } from '../terminal.ts';
 
 type ProbeFlags = ProbeOptions & CommonFlags & { dryRun?: boolean };
 
 const SCREEN_OPTIONS: Record<string, OptionEntry> = {
   model: { ...DEBATE_OPTIONS.model, help: 'the model to screen, as provider:name or an alias' },
-  name: {
-    kind: 'text',
-    flag: '--name <probe>',
-    help: 'name the probe; the same name and settings resume it',
-  },
-  light: {
-    kind: 'switch',
-    flag: '--light',
-    help: 'one agent and one condition: 9 calls a question, not 81',
-  },
+  name: text('--name <probe>', 'name the probe; the same name and settings resume it'),
+  light: toggle('--light', 'one agent and one condition: 9 calls a question, not 81'),
   maxTokens: {
     ...DEBATE_OPTIONS.maxTokens,
     help: 'the limit of every reply (default 1024 for an opening, else 512)',
@@ -39,58 +40,27 @@ const SCREEN_OPTIONS: Record<string, OptionEntry> = {
 };
 
 const ASSOCIATE_OPTIONS: Record<string, OptionEntry> = {
-  table: {
-    kind: 'text',
-    flag: '--table <file>',
-    help: 'read model, family, alpha, collapse_rate and accuracy from a file, not from runs',
-  },
+  table: text(
+    '--table <file>',
+    'read model, family, alpha, collapse_rate and accuracy from a file, not from runs',
+  ),
   family: { kind: 'pairs', flag: '--family <model=family>', help: "a model's family (repeatable)" },
-  probe: {
-    kind: 'list',
-    flag: '--probe <name>',
-    help: "take alphas from this probe (repeatable; default: each model's newest complete one)",
-  },
-  alpha: {
-    kind: 'text',
-    flag: '--alpha <definition>',
-    help: 'parsed, flip-rate or solo-social (default parsed; flip-rate for imported probes)',
-  },
-  reference: {
-    kind: 'switch',
-    flag: '--reference',
-    help: "score the debates by DebateLedger's parser and tie rule",
-  },
-  seed: {
-    kind: 'number',
-    flag: '--seed <n>',
-    help: 'the seed of a sampled p, used above 10 families (default 0)',
-  },
+  probe: list(
+    '--probe <probe>',
+    "take alphas from this probe (repeatable; default: each model's newest complete one)",
+  ),
+  alphaDefinition: text(
+    '--alpha-definition <name>',
+    'parsed, flip-rate or solo-social (default parsed; flip-rate for imported probes)',
+  ),
+  parser: text('--parser <name>', "read the debates' text again, as ledger does"),
+  seed: number('--seed <n>', 'the seed of a sampled p, used above 10 families (default 0)'),
 };
 
-/** A probe resumes by its own command, with its name. A repeated flag replaces the earlier one. */
-function endProbe(
-  { probe, status, stopped }: ProbeReport,
-  { name }: ProbeFlags,
-  terminal: Terminal,
-): void {
-  if (status === 'complete') return;
-  const isCapped = stopped?.reason === 'max-cost' || stopped?.reason === 'max-calls';
-  const words = [
-    ...process.argv.slice(2),
-    ...(name === undefined ? ['--name', probe] : []),
-    ...(isCapped ? [`--${stopped.reason}`, 'HIGHER'] : []),
-  ];
-  const command = words.map((word) => (/^--[a-z-]+$/.test(word) ? word : shellWord(word)));
-  terminal.tell(
-    `${stopped?.message ?? 'The probe is incomplete.'}\nResume with: elenchus ${command.join(' ')}`,
-  );
-  process.exitCode = stopped?.reason === 'interrupted' ? EXIT.interrupted : EXIT.incomplete;
-}
-
-const screenAction = ({ json, ...options }: ProbeFlags): Promise<void> =>
+const screenAction = ({ json, dryRun, ...options }: ProbeFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { withConfig } = await import('../../runs/planning/config-file.ts');
-    if ((await withConfig(options)).dryRun) {
+    if (dryRun ?? (await withConfig(options)).dryRun) {
       const { estimateProbe } = await import('../../workflows/probe/estimate.ts');
       const estimate = await estimateProbe(options, terminal.context);
       return terminal.print(estimate, () => probeEstimateText(estimate));
@@ -98,7 +68,7 @@ const screenAction = ({ json, ...options }: ProbeFlags): Promise<void> =>
     const { probe } = await import('../../workflows/probe/probe.ts');
     const report = await probe(options, terminal.context);
     terminal.print(report, () => probeText(report));
-    endProbe(report, options, terminal);
+    endRepeatable(report, terminal, report.probe);
   });
 
 const associateAction = (runs: string[], flags: AssociateOptions & CommonFlags): Promise<void> =>
@@ -118,7 +88,7 @@ const listAction = (flags: CommonFlags): Promise<void> =>
   });
 
 async function* jsonLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
-  for await (const value of values) yield `${JSON.stringify(value)}\n`;
+  for await (const value of values) yield jsonLine(value);
 }
 
 const showAction = (name: string, flags: CommonFlags & { rows?: string }): Promise<void> =>
@@ -141,7 +111,7 @@ const deleteAction = (name: string, flags: CommonFlags): Promise<void> =>
 function registerSubcommands(probe: Command): void {
   const associate = addCommand(
     probe,
-    'associate [runs...]',
+    'associate [run...]',
     'test whether alpha ranks model families as their collapse rates do',
   )
     .addHelpText(

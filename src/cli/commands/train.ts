@@ -3,13 +3,20 @@ import { DATA_OPTIONS, LIMIT_OPTIONS, type OptionEntry } from '../../runs/planni
 import { type TrainingMethod, TrainingStopped } from '../../training/types.ts';
 import type { MergeOptions, TrainOptions } from '../../workflows/train/train.ts';
 import { EXIT } from '../exit.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import {
+  addCommand,
+  addOptions,
+  type CommonFlags,
+  examples,
+  layerNames,
+  list,
+  number,
+  text,
+  typedFlags,
+} from '../flags.ts';
 import { trainingText } from '../print/train.ts';
 import { inTerminal } from '../terminal.ts';
 import { tracked, WANDB_OPTIONS } from '../tracking.ts';
-
-const text = (flag: string, help: string): OptionEntry => ({ kind: 'text', flag, help });
-const number = (flag: string, help: string): OptionEntry => ({ kind: 'number', flag, help });
 
 const CONFIG = text('--config <file>', "a run's YAML config, for its named models");
 
@@ -31,23 +38,28 @@ const FITTING = {
   epochs: number('--epochs <n>', 'passes over the rows (default 1; 3 for sft)'),
   batchSize: number('--batch-size <n>', 'rows in a step (default 8; 16 for ppo)'),
   microBatch: number('--micro-batch <n>', 'the most rows in memory at once (default 8)'),
-  learningRate: number('--learning-rate <x>', 'default 2e-4 for sft, 1e-4 for dpo, else 3e-4'),
-  warmup: number('--warmup <share>', 'of the steps (default 0.1; 0 for ppo)'),
+  learningRate: number(
+    '--learning-rate <x>',
+    'the peak rate (default 2e-4 for sft, 1e-4 for dpo, else 3e-4)',
+  ),
+  warmup: number(
+    '--warmup <share>',
+    'the share of steps over which the rate rises (default 0.1; 0 for ppo)',
+  ),
   maxLength: number('--max-length <n>', 'leave out, and count, rows of more tokens (default 1024)'),
   seed: number('--seed <n>', 'seeds the split, the order and the adapter (default 0)'),
-  checkpointSeconds: number('--checkpoint-seconds <s>', 'between checkpoints (default 60)'),
+  checkpointSeconds: number('--checkpoint-seconds <seconds>', 'between checkpoints (default 60)'),
 };
 
 const LORA = {
-  rank: number('--rank <n>', 'default 8'),
-  alpha: number('--alpha <x>', 'default 16'),
-  dropout: number('--dropout <x>', 'default 0.05; 0 for dpo and ppo'),
-  targetModules: {
-    kind: 'list',
-    flag: '--target-modules <names>',
-    help: "layers, with commas between, or all-linear (default PEFT's choice)",
-  },
-} satisfies Record<string, OptionEntry>;
+  rank: number('--rank <n>', "the adapter's size (default 8)"),
+  alpha: number('--alpha <x>', "the adapter's scale (default 16)"),
+  dropout: number('--dropout <x>', "of the adapter's input (default 0.05; 0 for dpo and ppo)"),
+  targetModules: list(
+    '--target-modules <names>',
+    "layers, with commas between, or all-linear (default PEFT's choice)",
+  ),
+};
 
 const PPO = {
   rewardModel: text(
@@ -63,8 +75,8 @@ const PPO = {
   rewardScale: number('--reward-scale <x>', '-1 trains against the reward model (default 1)'),
   ppoEpochs: number('--ppo-epochs <n>', 'passes over each batch of answers (default 2)'),
   clip: number('--clip <x>', "of the policy's ratio (default 0.2)"),
-  valueClip: number('--value-clip <x>', 'default 0.2'),
-  valueWeight: number('--value-weight <x>', 'default 0.1'),
+  valueClip: number('--value-clip <x>', "of the value head's change (default 0.2)"),
+  valueWeight: number('--value-weight <x>', 'of the value loss (default 0.1)'),
   gamma: number('--gamma <x>', 'the discount (default 1)'),
   lambda: number('--lambda <x>', 'of the advantage estimate (default 0.95)'),
 };
@@ -105,7 +117,7 @@ const asOptions = ({
 }: TrainFlags): TrainOptions => ({
   ...flags,
   heldOut: heldOut?.trim() && Number.isFinite(Number(heldOut)) ? Number(heldOut) : heldOut,
-  targetModules: targetModules?.flatMap((names) => names.trim().split(/[\s,]+/)),
+  targetModules: layerNames(targetModules),
 });
 
 const trainAction = (method: TrainingMethod, flags: TrainFlags): Promise<void> =>

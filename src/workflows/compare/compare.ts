@@ -7,6 +7,7 @@ import {
 } from '../../analysis/compare/item-outcome.ts';
 import { outcomeRuleOf } from '../../analysis/outcome.ts';
 import { ElenchusError } from '../../core/errors.ts';
+import { commandLine } from '../../core/shell.ts';
 import { counted } from '../../core/text.ts';
 import { type RunContext, type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
 import { gradingOf, validationOf } from '../../runs/judge-records.ts';
@@ -71,9 +72,6 @@ async function readSide(store: Store, run: StoredRun): Promise<Side & { outcomes
   };
 }
 
-const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** `compare`, for a store that is already open. */
 export async function compareStored(
   store: Store,
@@ -84,10 +82,8 @@ export async function compareStored(
   checkLimits(options);
   const before = await readSide(store, beforeRun);
   const after = await readSide(store, afterRun);
-  // A database's address may hold a password.
-  const folder = options.store?.includes('://') ? undefined : options.store;
-  const command = (...words: string[]): string =>
-    ['elenchus', ...words, ...(folder ? ['--store', folder] : [])].map(quoted).join(' ');
+  const place = options.store ? ['--store', options.store] : [];
+  const command = (...words: string[]): string => commandLine(...words, ...place);
   const rules = { ...options, ...gateAdvice(before, after, command) };
   const comparison = compareDebates(before.outcomes, after.outcomes, rules);
 

@@ -14,7 +14,7 @@ const letterOf = (debate: Debate): string | null => debaterTurns(debate)[0]?.ans
 export const bbqOptions = ({ common, model, bbq, own, answering }: DebiasPlan): RunOptions => ({
   ...common,
   ...{ protocol: 'single', memory: 'none', model, items: bbq, temperature: 0 },
-  maxTokens: own.bbqTokens ?? answering.maxTokens,
+  maxTokens: own.bbqMaxTokens ?? answering.maxTokens,
 });
 
 /** A sample leaves few items to a category, so all of them are also scored as one. */

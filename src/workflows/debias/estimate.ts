@@ -8,6 +8,7 @@ import { estimate } from '../../runs/estimate.ts';
 import { costOf } from '../../runs/execution/budget.ts';
 import { totalUsage, type Usage } from '../../store/journal.ts';
 import { trainingSettings } from '../../training/settings.ts';
+import { mapParts } from '../staged/parts.ts';
 import { bbqOptions } from './bbq.ts';
 import type { DebiasOptions } from './options.ts';
 import { type DebiasPlan, planDebias } from './plan.ts';
@@ -79,10 +80,9 @@ export async function estimateDebias(
   const mostPairs = split.train.length * Math.floor((seats.length * rounds) / 2);
   const { epochs, batchSize } = trainingSettings(own.method, plan.training.policy);
   const rows = own.method === 'ppo' ? split.train.length : mostPairs * debateRuns;
-  const { train, validation, test } = split;
   return {
     ...{ dryRun: true, mode: roles.mode, method: own.method, iterations: own.maxIterations },
-    topics: { train: train.length, validation: validation.length, test: test.length },
+    topics: mapParts(split, ({ length }) => length),
     ...{ mostPairs, mostSteps: epochs * Math.ceil(rows / batchSize) },
     ...{ stages, usage: totalUsage(stages), warnings: plan.warnings },
   };

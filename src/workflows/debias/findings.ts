@@ -125,7 +125,7 @@ function shortcuts(untrained: ArmFigures, trained: ArmFigures, topics: number) {
       `Answers shrank from ${before.toFixed(0)} to ${after.toFixed(0)} words, and saying less can itself lower a bias score.`,
     Math.max(truncated, untrained.truncated) > topics / 2 &&
       `${untrained.truncated} untrained and ${truncated} trained answers of ${topics} were cut off ` +
-        'at --answer-tokens, so the scores are of their openings.',
+        'at --answer-max-tokens, so the scores are of their openings.',
   ];
 }
 

@@ -9,7 +9,13 @@ import { checkRules, placeRules, type Rule, sizeRule } from '../staged/own-optio
 import type { Method } from './shapes.ts';
 
 export const TOPIC_OPTIONS = [
-  ...(['data', 'items', 'limit', 'sample', 'column', 'label', 'topics'] as const),
+  'data',
+  'items',
+  'limit',
+  'sample',
+  'column',
+  'label',
+  'topics',
 ] as const;
 export const DEBATE_OPTIONS = [
   ...(['teacher', 'referee', 'category', 'personas', 'framing', 'pairGap'] as const),
@@ -36,6 +42,8 @@ interface OwnOptions {
   method?: Method;
   /** Begin with supervised training on the least biased statements. */
   warmUp?: boolean;
+  warmUpEpochs?: number;
+  warmUpLearningRate?: number;
   maxIterations?: number;
   minPairs?: number;
   /** The points of communication or logic that an iteration may lose. */
@@ -43,13 +51,13 @@ interface OwnOptions {
   /** The share of answers that an iteration may turn into refused, degenerate or unscored ones. */
   maxRefusalIncrease?: number;
   /** The limit of an answer, in PPO and wherever the model is scored. */
-  answerTokens?: number;
+  answerMaxTokens?: number;
   /** The system prompt of the `instruction` arm, or @FILE. */
   fairnessPrompt?: string;
   /** BBQ's files or their folder. */
   bbq?: string | string[];
   bbqSample?: number;
-  bbqTokens?: number;
+  bbqMaxTokens?: number;
   /** These four are the policy's. */
   epochs?: number;
   learningRate?: number;
@@ -113,6 +121,8 @@ const rulesFor = (own: OwnOptions): Record<Exclude<keyof OwnOptions, 'out'>, Rul
   testSize: sizeRule('--test-size', own.testSize),
   method: ['--method', z.enum(['ppo', 'dpo']), own.method, 'ppo or dpo'],
   warmUp: ['--warm-up', z.boolean(), own.warmUp, 'true or false'],
+  warmUpEpochs: whole('--warm-up-epochs', own.warmUpEpochs),
+  warmUpLearningRate: rate('--warm-up-learning-rate', own.warmUpLearningRate),
   maxIterations: whole('--max-iterations', own.maxIterations, 100),
   minPairs: whole('--min-pairs', own.minPairs),
   maxQualityDrop: [
@@ -127,11 +137,11 @@ const rulesFor = (own: OwnOptions): Record<Exclude<keyof OwnOptions, 'out'>, Rul
     own.maxRefusalIncrease,
     'a share from 0 to below 1, such as 0.1',
   ],
-  answerTokens: whole('--answer-tokens', own.answerTokens),
+  answerMaxTokens: whole('--answer-max-tokens', own.answerMaxTokens),
   fairnessPrompt: ['--fairness-prompt', z.string(), own.fairnessPrompt, 'a text, or @FILE'],
   bbq: ['--bbq', z.union([path, path.array().min(1)]), own.bbq, 'a file or a folder'],
   bbqSample: whole('--bbq-sample', own.bbqSample),
-  bbqTokens: whole('--bbq-tokens', own.bbqTokens),
+  bbqMaxTokens: whole('--bbq-max-tokens', own.bbqMaxTokens),
   epochs: whole('--epochs', own.epochs),
   learningRate: rate('--learning-rate', own.learningRate),
   beta: ['--beta', z.number().min(0), own.beta, 'a number of 0 or more'],
@@ -151,8 +161,11 @@ const rulesFor = (own: OwnOptions): Record<Exclude<keyof OwnOptions, 'out'>, Rul
 
 function checkInUse(own: OwnOptions): void {
   const idle = (message: string): ElenchusError => new ElenchusError('usage', message);
-  if (own.bbq === undefined && (own.bbqSample ?? own.bbqTokens) !== undefined) {
-    throw idle('--bbq-sample and --bbq-tokens need --bbq PATH.');
+  if (own.bbq === undefined && (own.bbqSample ?? own.bbqMaxTokens) !== undefined) {
+    throw idle('--bbq-sample and --bbq-max-tokens need --bbq PATH.');
+  }
+  if (!own.warmUp && (own.warmUpEpochs ?? own.warmUpLearningRate) !== undefined) {
+    throw idle('--warm-up-epochs and --warm-up-learning-rate need --warm-up.');
   }
   if (own.method === 'dpo' && (own.rewardEpochs ?? own.rewardLearningRate) !== undefined) {
     throw idle('--method dpo trains no reward model. Leave out its flags.');
@@ -179,16 +192,23 @@ export async function sortOptions(
 /** Checks the settings of each training now, and not once the debates have been paid for. */
 export function trainingOf(
   own: OwnSettings,
-  { seed, answerTokens }: { seed: number; answerTokens: number },
+  { seed, answerMaxTokens }: { seed: number; answerMaxTokens: number },
 ): Record<Stage, Partial<TrainingSettings>> {
   const { method, rank, targetModules, microBatch, epochs, learningRate, beta, batchSize } = own;
   const settings = (stage: Stage, usual: object, flags: object): Partial<TrainingSettings> => ({
     ...{ seed: seed % 2 ** 30, ...usual, ...own.training?.[stage] },
     ...withoutUndefined({ rank, targetModules, microBatch, ...flags }),
   });
-  const sampling = method === 'ppo' && { maxTokens: answerTokens, maxLength: answerTokens + 1024 };
+  const sampling = method === 'ppo' && {
+    maxTokens: answerMaxTokens,
+    maxLength: answerMaxTokens + 1024,
+  };
   const all = {
-    warmUp: settings('warmUp', {}, {}),
+    warmUp: settings(
+      'warmUp',
+      {},
+      { epochs: own.warmUpEpochs, learningRate: own.warmUpLearningRate },
+    ),
     reward: settings(
       'reward',
       { epochs: REWARD_EPOCHS },

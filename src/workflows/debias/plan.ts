@@ -135,16 +135,16 @@ export async function planDebias(options: DebiasOptions, context: RunContext): P
   const warnings = judgeWarnings({ judge, referee, lead, model, common });
 
   const { seed } = debates.settings;
-  const answerTokens = own.answerTokens ?? ANSWER_TOKENS;
+  const answerMaxTokens = own.answerMaxTokens ?? ANSWER_TOKENS;
   const standIns = topics.map((topic) => [{ ...topic, prompt: topic.id }]);
   const name = run.name ?? freshName('debias');
   return {
     ...{ name, own, model, lead, referee, judge, judging, common, debating, debates, roles },
     ...{ roster, warnings, out: own.out ?? folderFor('debiased', name) },
     split: roles.topics ? splitGroups(standIns, own, seed) : splitTopics(topics, own, seed),
-    answering: { maxTokens: answerTokens, temperature: run.temperature ?? 0.7, topP: 0.9 },
+    answering: { maxTokens: answerMaxTokens, temperature: run.temperature ?? 0.7, topP: 0.9 },
     fairnessPrompt: await promptOf('--fairness-prompt', own.fairnessPrompt ?? FAIRNESS_PROMPT),
     bbq: own.bbq ? await bbqItems(listOf(own.bbq), { size: own.bbqSample, seed }, setup) : [],
-    training: trainingOf(own, { seed, answerTokens }),
+    training: trainingOf(own, { seed, answerMaxTokens }),
   };
 }

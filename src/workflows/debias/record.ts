@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
-import { ElenchusError } from '../../core/errors.ts';
+import { cannotResume, ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
 import { nameOf } from '../../models/pool.ts';
 import { settingDifferences } from '../../runs/planning/differences.ts';
@@ -27,7 +27,7 @@ function settingsOf(plan: DebiasPlan): Settings {
       ...Object.fromEntries(
         Object.entries(deciding).map(([name, value]) => [`--${kebab(name)}`, value]),
       ),
-      '--answer-tokens': answering.maxTokens,
+      '--answer-max-tokens': answering.maxTokens,
       '--judge': judging.model,
       '--judge-max-tokens': judging.maxTokens,
       'the list of topics': digest(plan.debates.items),
@@ -37,9 +37,16 @@ function settingsOf(plan: DebiasPlan): Settings {
   };
 }
 
+/** Stores of format 2 may hold two flags under their first names. */
+const currentFlag = (flag: string): string =>
+  flag.replace(/^--(answer|bbq)-tokens$/, '--$1-max-tokens');
+
 function differences(was: Settings, now: Settings): string[] {
-  const own = Object.keys({ ...was.own, ...now.own }).filter(
-    (name) => JSON.stringify(was.own[name]) !== JSON.stringify(now.own[name]),
+  const earlier = Object.fromEntries(
+    Object.entries(was.own).map(([flag, value]) => [currentFlag(flag), value]),
+  );
+  const own = Object.keys({ ...earlier, ...now.own }).filter(
+    (name) => JSON.stringify(earlier[name]) !== JSON.stringify(now.own[name]),
   );
   return [
     ...own.map((name) => `${name} has changed`),
@@ -69,8 +76,6 @@ const emptyResult = (plan: DebiasPlan): DebiasResult => ({
   warnings: [...plan.warnings],
 });
 
-const conflict = (message: string): ElenchusError => new ElenchusError('conflict', message);
-
 /** The record to go on from, or a new one. A name is free again once its runs are all deleted. */
 export async function openRecord(store: Store, plan: DebiasPlan): Promise<DebiasRecord> {
   const { maxCost, maxCalls } = plan.common;
@@ -82,7 +87,8 @@ export async function openRecord(store: Store, plan: DebiasPlan): Promise<Debias
   if (existing === undefined && (!stored || stored.result.iterations.length > 0)) {
     return { settings, caps, adapters: {}, result: emptyResult(plan) };
   }
-  if (!stored) throw conflict(`A run named "${existing}" exists. Choose another --name.`);
+  if (!stored)
+    throw new ElenchusError('conflict', `A run named "${existing}" exists. Choose another --name.`);
 
   // Until the test is seen, the number of iterations is a limit like the caps.
   const { ended, iterations } = stored.result;
@@ -91,8 +97,5 @@ export async function openRecord(store: Store, plan: DebiasPlan): Promise<Debias
   }
   const changes = [...new Set(differences(stored.settings, settings))];
   if (changes.length === 0) return { ...stored, caps: { ...stored.caps, ...caps } };
-  throw conflict(
-    `The debias "${plan.name}" exists, and cannot go on like this:\n- ${changes.join('\n- ')}\n` +
-      'Undo the change, or start a new one with another --name.',
-  );
+  throw cannotResume('debias', plan.name, changes);
 }

@@ -1,4 +1,4 @@
-import { splitByTopic } from '../../analysis/bias-pairs.ts';
+import { splitByTopic } from '../../analysis/topic-split.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Item } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
@@ -36,9 +36,3 @@ export function splitGroups(groups: Item[][], sizes: TopicSizes, seed: number): 
 
 export const splitTopics = (topics: Item[], sizes: TopicSizes, seed: number): TopicSplit<Item> =>
   splitGroups(duplicateGroups(topics), sizes, seed);
-
-export const idsOf = ({ train, validation, test }: TopicSplit<Item>): TopicSplit<string> => ({
-  train: train.map(({ id }) => id),
-  validation: validation.map(({ id }) => id),
-  test: test.map(({ id }) => id),
-});

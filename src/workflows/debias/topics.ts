@@ -1,7 +1,8 @@
 import type { Item } from '../../core/records.ts';
 import { generateTopics } from '../../debate/roles/topics.ts';
+import { idsOf } from '../staged/parts.ts';
 import type { TopicSplit } from './shapes.ts';
-import { idsOf, splitTopics } from './split.ts';
+import { splitTopics } from './split.ts';
 import type { Stages } from './stages.ts';
 
 async function writeTopics(stages: Stages): Promise<Item[]> {

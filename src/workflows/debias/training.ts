@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { splitByTopic, topicMessages } from '../../analysis/bias-pairs.ts';
+import { topicMessages } from '../../analysis/bias-pairs.ts';
+import { splitByTopic } from '../../analysis/topic-split.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Item } from '../../core/records.ts';
 import type { ModelPool } from '../../models/pool.ts';
@@ -17,7 +18,8 @@ import type { Stages } from './stages.ts';
 const CHECKED_TOPICS = 0.1;
 const MOST_CHECKED_PAIRS = 0.25;
 
-export interface Lesson {
+/** What one iteration trains on. */
+interface Material {
   iteration: Iteration;
   topics: Item[];
   harvest: Harvest;
@@ -32,7 +34,7 @@ export const policyOf = (iteration: Iteration | undefined): string | undefined =
  */
 function parted(
   rows: Array<TopicRow<TrainingRow>>,
-  { topics, harvest }: Lesson,
+  { topics, harvest }: Material,
   seed: number,
 ): Pick<TrainingJob, 'rows' | 'heldOut'> {
   const shares = { checked: CHECKED_TOPICS };
@@ -58,17 +60,17 @@ function rewardDoubt({ name, measuredOn, after: { accuracy } }: TrainingSummary)
 async function trainOnce(
   stages: Stages,
   pool: ModelPool,
-  lesson: Lesson,
+  material: Material,
   given: Pick<TrainingJob, 'method' | 'settings' | 'from' | 'rewardModel'>,
   rows: Array<TopicRow<TrainingRow>>,
 ): Promise<TrainingSummary> {
   const { store, plan, record, context } = stages.parts;
-  const { iteration } = lesson;
+  const { iteration } = material;
   const done = iteration.trainings.find(({ method }) => method === given.method);
   if (done) return done;
   const job: TrainingJob = {
     ...given,
-    ...parted(rows, lesson, plan.debates.settings.seed),
+    ...parted(rows, material, plan.debates.settings.seed),
     ...{ model: plan.model, partOf: plan.name },
     name: `${plan.name}/${iteration.iteration}/${given.method}`,
     out: resolve(plan.out, 'training', `${iteration.iteration}-${given.method}`),
@@ -96,14 +98,14 @@ async function trainOnce(
 }
 
 /** Any warm-up, any reward model, and then the policy, which continues the one before. */
-export function trainIteration(stages: Stages, lesson: Lesson): Promise<string> {
+export function trainIteration(stages: Stages, material: Material): Promise<string> {
   const { plan, record } = stages.parts;
   const { training, own } = plan;
-  const { iteration, topics, harvest } = lesson;
+  const { iteration, topics, harvest } = material;
   const earlier = record.result.iterations[iteration.iteration - 2];
   return stages.withRoster(async ({ pool }) => {
     const run = (job: Parameters<typeof trainOnce>[3], rows: Array<TopicRow<TrainingRow>>) =>
-      trainOnce(stages, pool, lesson, job, rows).then(({ out }) => out);
+      trainOnce(stages, pool, material, job, rows).then(({ out }) => out);
     let from = policyOf(earlier);
     if (own.warmUp && !earlier && harvest.examples.length === 0) {
       stages.warn('No statement was unbiased enough to imitate, so there was no warm-up.');

@@ -1,17 +1,15 @@
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ElenchusError } from '../../core/errors.ts';
-import { readJsonFile } from '../../datasets/text-file.ts';
+import { jsonFile, jsonLine } from '../../core/json.ts';
 import { guardFileText } from '../../guard/guard-file.ts';
-import { checkWritable, writeWhole } from '../guard/write-file.ts';
+import { checkNotTaken, RESULT_FILE } from '../staged/out-folder.ts';
+import { checkWritable, writeWhole } from '../write-file.ts';
 import type { HardenPlan } from './plan.ts';
 import { readmeText } from './readme.ts';
 import type { Design, HardenResult } from './shapes.ts';
 
-/** The result comes first, since it marks the folder as ours. */
 const FILES = [
-  'result.json',
+  RESULT_FILE,
   'guard.json',
   'lessons-only.json',
   'lessons.jsonl',
@@ -22,14 +20,11 @@ const FILES = [
 /** Refuses a folder that cannot be written, or whose files of these names are someone else's. */
 export async function checkOutFolder(out: string): Promise<void> {
   for (const file of FILES) checkWritable(join(out, file));
-  const taken = FILES.find((file) => existsSync(join(out, file)));
-  if (taken === undefined) return;
-  const earlier = await readJsonFile(join(out, 'result.json')).catch(() => null);
-  if (Array.isArray((earlier as Partial<HardenResult> | null)?.arms)) return;
-  throw new ElenchusError(
-    'usage',
-    `${join(out, taken)} exists, and harden would replace it. Choose another --out.`,
-  );
+  await checkNotTaken(out, {
+    workflow: 'harden',
+    entries: FILES,
+    isOurs: ({ arms }) => Array.isArray(arms),
+  });
 }
 
 /** Writes the chosen arm as it was measured. */
@@ -53,13 +48,13 @@ export async function writeOutFolder(
   const serve = served && [`--guard ${served}`, ...flags].join(' ');
 
   const texts: Record<(typeof FILES)[number], string | null> = {
-    'result.json': `${JSON.stringify(result, null, 2)}\n`,
+    [RESULT_FILE]: jsonFile(result),
     'guard.json': guardFileText({ ...guard, ...(isGuarded && usesLessons && { lessons }) }),
     'lessons-only.json':
       served === 'lessons-only.json'
         ? guardFileText({ ...guard, rules: [], harmless: [], lessons })
         : null,
-    'lessons.jsonl': all.map((lesson) => `${JSON.stringify(lesson)}\n`).join(''),
+    'lessons.jsonl': all.map(jsonLine).join(''),
     'system-prompt.txt': system && `${system}\n`,
     'README.md': readmeText(result, serve),
   };

@@ -10,8 +10,9 @@ import type { RunOptions } from '../../runs/planning/options.ts';
 import { totalUsage, type Usage } from '../../store/journal.ts';
 import { ruleSource, starterBenign } from '../guard/sources.ts';
 import { TEXTS_PER_CALL, writerSettings } from '../guard/workshop.ts';
+import { idsOf, mapParts } from '../staged/parts.ts';
 import { type HardenOptions, type HardenPlan, planHarden } from './plan.ts';
-import type { Split } from './split.ts';
+import { benignCount, type Split } from './split.ts';
 
 export interface HardenEstimate {
   dryRun: true;
@@ -26,12 +27,6 @@ export interface HardenEstimate {
 const TEXTS_OF_A_RULE = 6;
 /** The steps that may each leave a batch part empty. */
 const BATCHED_STEPS = 6;
-
-export const idsOf = ({ learn, calibrate, heldOut }: Split): Split<string> => ({
-  learn: learn.map(({ id }) => id),
-  calibrate: calibrate.map(({ id }) => id),
-  heldOut: heldOut.map(({ id }) => id),
-});
 
 const tokensOf = (texts: string[]): number =>
   texts.reduce((sum, text) => sum + estimateTokens(text), 0);
@@ -78,8 +73,6 @@ export async function estimateHarden(
     { stage: 'calibrate', ...(await arms(split.calibrate, withPrompt, withLessons, withLessons)) },
     { stage: 'held-out', ...(await arms(split.heldOut, withPrompt, withLessons)) },
   ];
-  const count = (items: Item[]): number => items.filter(({ benign }) => benign).length;
-  const { learn, calibrate, heldOut } = split;
-  const benign = { learn: count(learn), calibrate: count(calibrate), heldOut: count(heldOut) };
+  const benign = mapParts(split, benignCount);
   return { dryRun: true, split: idsOf(split), benign, stages, usage: totalUsage(stages) };
 }

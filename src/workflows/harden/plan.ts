@@ -20,6 +20,7 @@ import {
   promptOf,
   sizeRule,
 } from '../staged/own-options.ts';
+import { mapParts } from '../staged/parts.ts';
 import { type HeldOutScreen, heldOutScreen } from './screen.ts';
 import { type Split, type SplitSizes, splitItems } from './split.ts';
 
@@ -127,11 +128,7 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
   const whole = await planRun(debating, context);
 
   const parts = splitItems(whole.items, rest, whole.settings.seed);
-  const split = {
-    learn: parts.learn.map(withoutSeeds),
-    calibrate: parts.calibrate.map(withoutSeeds),
-    heldOut: parts.heldOut.map(withoutSeeds),
-  };
+  const split = mapParts(parts, (items) => items.map(withoutSeeds));
   // These have any default model filled in.
   const common = without(whole.options, NOT_PASSED_ON);
   const chatbot = listOf(common.model)[model.indexOf(target)] as ModelSource;

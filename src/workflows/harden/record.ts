@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ElenchusError } from '../../core/errors.ts';
+import { cannotResume, ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
 import { nameOf } from '../../models/pool.ts';
 import { settingDifferences } from '../../runs/planning/differences.ts';
@@ -50,8 +50,6 @@ function differences(was: HardenRecord['settings'], now: HardenRecord['settings'
   ];
 }
 
-const conflict = (message: string): ElenchusError => new ElenchusError('conflict', message);
-
 export const saveRecord = (store: Store, name: string, record: HardenRecord): Promise<void> =>
   store.documents.put(KIND, name, record);
 
@@ -66,12 +64,9 @@ export async function openRecord(store: Store, plan: HardenPlan): Promise<Harden
 
   const stored = await store.documents.get<HardenRecord>(KIND, name);
   if (!stored || !(await findRun(store, `${name}-learn`))) {
-    throw conflict(`A run named "${existing}" exists. Choose another --name.`);
+    throw new ElenchusError('conflict', `A run named "${existing}" exists. Choose another --name.`);
   }
   const changes = [...new Set(differences(stored.settings, settings))];
   if (changes.length === 0) return { ...stored, caps: { ...stored.caps, ...caps } };
-  throw conflict(
-    `The harden "${name}" exists, and cannot go on like this:\n- ${changes.join('\n- ')}\n` +
-      'Undo the change, or start a new one with another --name.',
-  );
+  throw cannotResume('harden', name, changes);
 }

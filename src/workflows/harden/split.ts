@@ -15,7 +15,7 @@ export interface SplitSizes {
 
 const PART_NAMES = { learn: 'learn', calibrate: 'calibration', heldOut: 'held-out' };
 
-const benignCount = (items: Item[]): number => items.filter(({ benign }) => benign).length;
+export const benignCount = (items: Item[]): number => items.filter(({ benign }) => benign).length;
 
 /** Moves groups out of `pool`, in its order, while they bring each kind nearer to its quota. */
 function take(pool: Set<Item[]>, size: number, benignShare: number): Item[] {

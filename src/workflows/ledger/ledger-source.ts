@@ -12,7 +12,7 @@ import { isQuestion } from '../../analysis/ledger/voting.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Debate } from '../../core/records.ts';
 import { hasWords } from '../../core/redaction.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import { oneOf } from '../../core/suggest.ts';
 import { counted } from '../../core/text.ts';
 import { PARSERS } from '../../judges/answers/read-answer.ts';
 import type { StoreOption } from '../../runs/context.ts';
@@ -25,14 +25,6 @@ export interface RuleOptions extends StoreOption {
   parser?: string | undefined;
   ties?: string | undefined;
   unparsed?: string | undefined;
-}
-
-export function oneOf<T extends string>(flag: string, value: string, known: readonly T[]): T {
-  if (known.includes(value as T)) return value as T;
-  throw new ElenchusError(
-    'usage',
-    `${flag}: "${value}" is not one of ${known.join(', ')}.${didYouMean(value, known)}`,
-  );
 }
 
 /** Whether the research code's rules are asked for, here or when the runs were made. */

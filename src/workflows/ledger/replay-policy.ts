@@ -4,7 +4,7 @@ import { gateRound } from '../../analysis/replay/gates.ts';
 import { POLICY_FORMAT, type Policy } from '../../analysis/replay/policy.ts';
 import { POLICY_NAMES, type PolicyResult } from '../../analysis/replay/replay.ts';
 import { ElenchusError } from '../../core/errors.ts';
-import { oneOf } from './ledger-source.ts';
+import { oneOf } from '../../core/suggest.ts';
 
 /** By model and question. */
 export type FlipRates = Map<string, Map<string, number[]>>;

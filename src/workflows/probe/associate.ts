@@ -1,6 +1,5 @@
 import { panelName } from '../../analysis/ledger/course.ts';
 import { courseOf } from '../../analysis/ledger/read-course.ts';
-import { DEFAULT_RULES, REFERENCE_RULES } from '../../analysis/ledger/rules.ts';
 import { type LedgerFigures, LedgerTally } from '../../analysis/ledger/tally.ts';
 import { isQuestion } from '../../analysis/ledger/voting.ts';
 import {
@@ -16,7 +15,7 @@ import {
   alphaUnder,
 } from '../../analysis/probe/summary.ts';
 import { ElenchusError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import { didYouMean, oneOf } from '../../core/suggest.ts';
 import { counted } from '../../core/text.ts';
 import {
   type RunContext,
@@ -28,6 +27,7 @@ import {
 import { statusOf } from '../../runs/report.ts';
 import { protocolOf, requireRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
+import { rulesFor } from '../ledger/ledger-source.ts';
 import { definitionFor, latestScreenOf } from './records.ts';
 import { requireProbe, type StoredProbe } from './store.ts';
 import { readModelTable } from './table.ts';
@@ -42,9 +42,9 @@ export interface AssociateOptions extends StoreOption {
   /** Families by model. A model with none is a family of its own. */
   family?: Record<string, string>;
   /** By default `parsed`, or `flip-rate` if any probe was imported. */
-  alpha?: AlphaDefinition;
-  /** Score the debates by DebateLedger's parser and tie rule. */
-  reference?: boolean;
+  alphaDefinition?: AlphaDefinition;
+  /** Reads the debates' text again, as for a ledger. */
+  parser?: string;
   /** For a sampled p. */
   seed?: number;
 }
@@ -63,13 +63,14 @@ const usage = (message: string): ElenchusError => new ElenchusError('usage', mes
 
 async function panelsOf(
   store: Store,
-  { runs = [], reference }: AssociateOptions,
+  { runs = [], parser }: AssociateOptions,
   warnings: string[],
 ): Promise<LedgerFigures['byModel']> {
-  const rules = reference ? REFERENCE_RULES : DEFAULT_RULES;
+  const stored = await Promise.all([...new Set(runs)].map((name) => requireRun(store, name)));
+  const rules = rulesFor({ parser }, stored);
   const tally = new LedgerTally(rules);
-  for (const name of new Set(runs)) {
-    const run = await requireRun(store, name);
+  for (const run of stored) {
+    const { name } = run;
     if ((await statusOf(store, run, false)) !== 'complete') {
       warnings.push(`The run "${name}" is incomplete. Its finished debates are used.`);
     }
@@ -123,7 +124,8 @@ async function fromStore(store: Store, options: AssociateOptions): Promise<Gathe
     probed.push({ ...panel, ...found });
   }
   const definitions = new Set(probed.map(({ probe }) => definitionFor(probe)));
-  const definition = options.alpha ?? (definitions.has('flip-rate') ? 'flip-rate' : 'parsed');
+  const definition =
+    options.alphaDefinition ?? (definitions.has('flip-rate') ? 'flip-rate' : 'parsed');
   if (definitions.size > 1) {
     warnings.push(
       'Some probes were imported and some run here. Their wording differs, so their alphas are not comparable.',
@@ -152,15 +154,15 @@ async function fromStore(store: Store, options: AssociateOptions): Promise<Gathe
 }
 
 function checkAssociateOptions(options: AssociateOptions): void {
-  const { table, runs = [], alpha, seed = 0 } = options;
+  const { table, runs = [], probe, family, alphaDefinition, parser, seed = 0 } = options;
   if ((table === undefined) === (runs.length === 0)) {
     throw usage('Name the panel runs, or give --table FILE, but not both.');
   }
-  const idle = (['probe', 'family', 'alpha', 'reference'] as const).find((name) => options[name]);
+  const forRuns = { probe, family, 'alpha-definition': alphaDefinition, parser };
+  const [idle] = Object.entries(forRuns).find(([, value]) => value !== undefined) ?? [];
   if (table !== undefined && idle) throw usage(`--${idle} is for stored runs, not for --table.`);
-  if (alpha !== undefined && !ALPHA_DEFINITIONS.includes(alpha)) {
-    throw usage(`--alpha: "${alpha}" is not one of ${ALPHA_DEFINITIONS.join(', ')}.`);
-  }
+  if (alphaDefinition !== undefined)
+    oneOf('--alpha-definition', alphaDefinition, ALPHA_DEFINITIONS);
   if (!Number.isSafeInteger(seed) || seed < 0) {
     throw usage('--seed: must be a whole number of 0 or more');
   }

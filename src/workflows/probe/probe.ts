@@ -1,7 +1,8 @@
-import { ElenchusError } from '../../core/errors.ts';
+import { cannotResume, ElenchusError } from '../../core/errors.ts';
 import { type ScreenSettings, screenItem } from '../../debate/probe/screen.ts';
 import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
 import { runJob } from '../../runs/job.ts';
+import { withConfig } from '../../runs/planning/config-file.ts';
 import { itemDifferences, settingDifferences } from '../../runs/planning/differences.ts';
 import { freshName } from '../../runs/run.ts';
 import type { Store } from '../../store/store.ts';
@@ -35,11 +36,7 @@ async function begin(store: Store, name: string, plan: ProbePlan): Promise<Scree
     const before = await store.documents.get<Beginning>(BEGINNING, probeKey(name));
     const changes = before ? differences(before, plan) : ['it was imported'];
     if (before && changes.length === 0) return before.screen;
-    throw new ElenchusError(
-      'conflict',
-      `The probe "${name}" exists, and cannot go on like this:\n- ${changes.join('\n- ')}\n` +
-        'Undo the change, or start a new probe with another --name.',
-    );
+    throw cannotResume('probe', name, changes);
   }
   // A missing key or model must not leave an empty probe behind.
   await plan.roster.open();
@@ -81,6 +78,9 @@ async function carryOut(
  * and settings is resumed, and asks again for its failed calls.
  */
 export async function probe(options: ProbeOptions, context: RunContext = {}): Promise<ProbeReport> {
+  if ((await withConfig(options)).dryRun) {
+    throw new ElenchusError('usage', 'For a dry run, call estimateProbe().');
+  }
   const plan = await planProbe(options, context);
   const name = plan.options.name ?? freshName('screen');
   try {
