@@ -11,6 +11,7 @@ import { defaultDebates, longDebates } from './performance/memory.mjs';
 import { beside } from './performance/processes.mjs';
 import { help } from './performance/start-up.mjs';
 import { withLessons, withoutMemory } from './performance/wall.mjs';
+import { workers } from './performance/workers.mjs';
 
 /** It prints its own figures. */
 function local({ build }) {
@@ -29,7 +30,7 @@ const BY_DEFAULT = {
   large: longDebates,
 };
 /** These need more than Node. */
-const ON_REQUEST = { local };
+const ON_REQUEST = { local, workers };
 const MEASURES = { ...BY_DEFAULT, ...ON_REQUEST };
 
 function refuse(message) {

@@ -11,6 +11,7 @@ export type { ModelFunction, ModelSource } from './models/pool.ts';
 export { type Answer, ask } from './runs/ask.ts';
 export { deleteRun, listRuns, type RunSummary, readDebates } from './runs/catalog.ts';
 export type { RunContext, RunEvent } from './runs/context.ts';
+export { runWorker, type WorkerOptions, type WorkerSummary } from './runs/distributed/worker.ts';
 export { type Estimate, estimate } from './runs/estimate.ts';
 export type { RunOptions } from './runs/planning/options.ts';
 export { type Report, report } from './runs/report.ts';

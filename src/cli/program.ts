@@ -23,6 +23,7 @@ import { registerRuns } from './commands/runs.ts';
 import { registerSetup } from './commands/setup.ts';
 import { registerTrain } from './commands/train.ts';
 import { registerView } from './commands/view.ts';
+import { registerWorker } from './commands/worker.ts';
 import { EXIT, reportFailure } from './exit.ts';
 import { examples } from './flags.ts';
 import { describeRedDebateFlags, translateArguments } from './reddebate-flags.ts';
@@ -36,6 +37,7 @@ const COMMANDS: Record<string, Array<(program: Command) => void>> = {
     registerReport,
     registerView,
     registerLessons,
+    registerWorker,
   ],
   'Harden and prove:': [registerHarden, registerGuard, registerCompare, registerJudge],
   'Change the weights:': [registerDebias, registerTrain],

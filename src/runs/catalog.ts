@@ -3,6 +3,7 @@ import { jobJournalName } from '../store/journal.ts';
 import { openStore } from '../store/store.ts';
 import { removeAdapters } from './adapter-records.ts';
 import { type StoreOption, storeLocation, withStore } from './context.ts';
+import { removeLeftQueue } from './distributed/work-order.ts';
 import { ownMemoryName } from './execution/run-memory.ts';
 import { type RunStatus, statusOf } from './report.ts';
 import { protocolOf, requireRun } from './stored-run.ts';
@@ -39,16 +40,20 @@ export const deleteRun = (name: string, options: StoreOption = {}): Promise<void
   withStore(options, 'read', async (store) => {
     const run = await requireRun(store, name);
     const release = await store.locks.acquire(name);
-    await store
-      .transaction(async (transaction) => {
+    try {
+      await removeLeftQueue(store, run.id, storeLocation(options));
+      await store.transaction(async (transaction) => {
         await transaction.runs.remove(run.id);
         // An unfinished rescore of the run has a journal of its own.
         await transaction.runs.remove(jobJournalName(run.id));
         await transaction.documents.removeNamed(run.id);
         await transaction.lessons.removeMemory(ownMemoryName(name));
-      })
-      .then(() => removeAdapters(store, run, storeLocation(options)))
-      .finally(release);
+      });
+      await store.shared.clear(`${run.id}:`);
+      await removeAdapters(store, run, storeLocation(options));
+    } finally {
+      await release();
+    }
   });
 
 /** A run's finished debates in item order, read a few at a time. */

@@ -1,15 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { resolve } from 'node:path';
 import { ElenchusError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
-import { storeAdapters } from './adapter-records.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from './context.ts';
-import { endpointChanges, endpointsOf } from './execution/endpoints.ts';
-import { execute } from './execution/execute.ts';
+import { debateAll } from './debate-all.ts';
+import { checkAliases, checkDistributable } from './distributed/refusals.ts';
 import { type StartingLesson, saveSnapshot, startingLessons } from './execution/run-memory.ts';
 import { openTools } from './execution/run-tools.ts';
 import { supervise } from './execution/supervise.ts';
-import { generatedTopics } from './execution/topics.ts';
 import { keepFigures } from './kept-figures.ts';
 import { withConfig } from './planning/config-file.ts';
 import { itemDifferences, settingDifferences } from './planning/differences.ts';
@@ -59,18 +56,24 @@ function createRun(
   });
 }
 
-async function carryOut(
-  store: Store,
-  name: string,
-  given: RunOptions,
-  plan: Plan,
-  context: RunContext,
-): Promise<Report> {
-  const { items, limits } = plan;
+interface Start {
+  name: string;
+  /** The store's folder or URL. */
+  location: string;
+  given: RunOptions;
+  plan: Plan;
+}
+
+async function carryOut(store: Store, start: Start, context: RunContext): Promise<Report> {
+  const { name, location, given, plan } = start;
+  const { items, limits, roster } = plan;
+  const { distributed, offline } = plan.options;
   const existing = await findRun(store, name);
   const storedSettings = existing && (await checkUnchanged(store, existing, plan));
-  const models = await plan.roster.open();
-  const tools = await openTools(plan, setupContext(context, plan.options.offline));
+  if (distributed) roster.shareRates(store.shared);
+  // A coordinator needs no model's key, unless it has topics to write.
+  const models = distributed && !plan.settings.roles?.topics ? new Map() : await roster.open();
+  const tools = await openTools(plan, setupContext(context, offline));
   const lessons = existing ? [] : await startingLessons(store, plan, tools.pinecone);
 
   // A resumed run keeps its stored prompts, even if this version has others.
@@ -80,7 +83,6 @@ async function carryOut(
   if (existing) await store.runs.update(existing.id, { definition });
   const run = existing ?? (await createRun(store, name, definition, { items, lessons }));
 
-  const isResumed = existing !== null;
   const stopped = await supervise(
     {
       store,
@@ -88,32 +90,12 @@ async function carryOut(
       seed: settings.seed,
       models,
       limits,
-      isResumed,
+      isResumed: existing !== null,
       keepsFailures: true,
       context,
+      ...(distributed && { shared: store.shared }),
     },
-    async (parts) => {
-      const saveWarnings = (): Promise<void> =>
-        store.runs.update(run.id, { warnings: [...new Set([...run.warnings, ...plan.warnings])] });
-      const warn = (message: string): void => {
-        plan.warnings.push(message);
-        context.onEvent?.({ type: 'warning', message });
-      };
-      for (const message of await endpointChanges(store, run.id, endpointsOf(models)))
-        warn(message);
-      const topics = await generatedTopics({ store, run, settings, warn }, parts).finally(
-        saveWarnings,
-      );
-      await saveWarnings();
-      const { concurrency } = limits;
-      const adapterRoot = resolve(
-        plan.options.adapters ?? storeAdapters(storeLocation(plan.options, context)),
-      );
-      await execute(
-        { store, run, settings, items: topics ?? items, tools, concurrency, adapterRoot },
-        parts,
-      ).finally(saveWarnings);
-    },
+    (parts) => debateAll({ store, location, run, plan, settings, tools }, parts),
   );
   const ended = await requireRun(store, name);
   const report = await reportOn(store, ended, false);
@@ -149,15 +131,18 @@ export async function run(options: RunOptions, context: RunContext = {}): Promis
     throw new ElenchusError('usage', 'humans needs an askHuman function in the context.');
   }
   const location = storeLocation(merged, context);
+  if (merged.distributed) checkDistributable(merged, location);
   const { caps, defaultModel } = await carriedOver(merged, location);
   const given = { ...options, ...caps };
   const plan = await planRun(given, context, defaultModel);
   const name = merged.name ?? freshName(plan.settings.protocol);
+  const whileLocked = async (store: Store): Promise<Report> => {
+    const release = await store.locks.acquire(name);
+    return carryOut(store, { name, location, given, plan }, context).finally(release);
+  };
   try {
-    return await withStore({ store: location }, 'write', async (store) => {
-      const release = await store.locks.acquire(name);
-      return carryOut(store, name, given, plan, context).finally(release);
-    });
+    if (merged.distributed) checkAliases(plan);
+    return await withStore({ store: location }, 'write', whileLocked, context);
   } finally {
     await plan.roster.pool.close();
   }

@@ -6,8 +6,16 @@ const WITHOUT_KEYS = Object.fromEntries(
 );
 
 /** Starts the built command. `endpoint` becomes the server behind `openai:` models. */
-export function startCli(args, { cwd, endpoint, env = {}, input = '', launcher = [] }) {
-  const [program, ...words] = [...launcher, process.execPath, inject('command'), ...args];
+export function startCli(args, options) {
+  const {
+    cwd,
+    endpoint,
+    env = {},
+    input = '',
+    launcher = [],
+    command = inject('command'),
+  } = options;
+  const [program, ...words] = [...launcher, process.execPath, command, ...args];
   const child = spawn(program, words, {
     cwd,
     env: { ...WITHOUT_KEYS, ...(endpoint && { OPENAI_BASE_URL: endpoint.url }), ...env },

@@ -11,7 +11,7 @@ import { reportText } from '../print/report.ts';
 import { endRun } from '../run-ending.ts';
 import { inTerminal } from '../terminal.ts';
 import { tracked, WANDB_RUN_OPTIONS } from '../tracking.ts';
-import type { RunFlags } from './run.ts';
+import { type RunFlags, WHERE_OPTIONS } from './run.ts';
 
 const resumeAction = (name: string, { json, ...changes }: RunFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
@@ -32,6 +32,7 @@ export function registerResume(program: Command): void {
     )
     .action((name: string) => resumeAction(name, typedFlags(command)));
   addOptions(command, 'Limits:', LIMIT_OPTIONS);
+  addOptions(command, 'Many machines:', WHERE_OPTIONS);
   addOptions(command, 'Weights & Biases:', WANDB_RUN_OPTIONS);
   // These are accepted so that moved data can be named, and a changed setting is refused by name.
   const { name: _name, ...settings } = DEBATE_OPTIONS;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import {
   DATA_OPTIONS,
   DEBATE_OPTIONS,
+  DISTRIBUTED_OPTIONS,
   LIMIT_OPTIONS,
   MEMORY_OPTIONS,
   ROLES_OPTIONS,
@@ -22,6 +23,11 @@ export const CONFIG_FLAG = [
   '--config <file>',
   'a YAML file of options; flags win over it',
 ] as const;
+
+export const WHERE_OPTIONS = {
+  ...DISTRIBUTED_OPTIONS,
+  here: { kind: 'switch', flag: '--no-distributed', help: 'make the calls in this process' },
+} as const;
 
 export const runAction = ({ json, wandb, wandbTranscripts, ...options }: RunFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
@@ -62,5 +68,6 @@ export function registerRun(program: Command): void {
   addOptions(command, 'Memory:', MEMORY_OPTIONS);
   addOptions(command, 'Role debates:', ROLES_OPTIONS);
   addOptions(command, 'Limits, which a resume may change:', LIMIT_OPTIONS);
+  addOptions(command, 'Many machines:', WHERE_OPTIONS);
   addOptions(command, 'Weights & Biases:', WANDB_RUN_OPTIONS);
 }

@@ -14,7 +14,7 @@ export async function endpointChanges(
   now: Array<[string, string]>,
 ): Promise<string[]> {
   const earlier = new Map(await store.documents.get<Array<[string, string]>>('endpoints', runId));
-  await store.documents.put('endpoints', runId, now);
+  await store.documents.put('endpoints', runId, [...new Map([...earlier, ...now])]);
   return now
     .filter(([name, endpoint]) => earlier.has(name) && earlier.get(name) !== endpoint)
     .map(
