@@ -1,5 +1,6 @@
 import type { Notice, SetupContext } from '../core/notices.ts';
 import type { Debate, Message } from '../core/records.ts';
+import type { Access } from '../store/backend.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { TrainingEvent } from '../training/types.ts';
 
@@ -28,7 +29,7 @@ export interface RunContext {
 }
 
 export interface StoreOption {
-  /** The store's folder: by default `ELENCHUS_STORE`, or `.elenchus`. */
+  /** A folder or a `postgres://` URL: by default `ELENCHUS_STORE`, or `.elenchus`. */
   store?: string | undefined;
 }
 
@@ -44,13 +45,14 @@ export const storeLocation = (
   { env = process.env }: RunContext = {},
 ): string => store ?? (env.ELENCHUS_STORE || '.elenchus');
 
-/** Opens the store for one piece of work, and always closes it. */
+/** Opens the store for one piece of work, and always closes it. The signal ends any wait for it. */
 export async function withStore<T>(
   option: StoreOption,
-  access: 'read' | 'write',
+  access: Access,
   work: (store: Store) => Promise<T>,
+  context: RunContext = {},
 ): Promise<T> {
-  const store = await openStore(storeLocation(option), access);
+  const store = await openStore(storeLocation(option, context), access, setupContext(context));
   try {
     return await work(store);
   } finally {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Database } from './schema.ts';
 
 /** Small JSON records that need no table of their own, by kind and name. */
@@ -41,6 +42,21 @@ export class DocumentTable {
   async remove(kind: string, name: string): Promise<void> {
     const named = this.db.deleteFrom('documents').where('name', '=', name);
     await named.where('kind', '=', kind).execute();
+  }
+
+  /** Removes a document, and gives it. */
+  async take<T>(kind: string, name: string): Promise<T | null> {
+    const named = this.db.deleteFrom('documents').where('name', '=', name);
+    const row = await named.where('kind', '=', kind).returning('document').executeTakeFirst();
+    return row ? JSON.parse(row.document) : null;
+  }
+
+  async removeByPrefix(kind: string, prefix: string): Promise<void> {
+    await this.db
+      .deleteFrom('documents')
+      .where('kind', '=', kind)
+      .where(sql`substr(name, 1, length(${prefix}))`, '=', prefix)
+      .execute();
   }
 
   /** Removes the documents of every kind that have this name. */

@@ -1,27 +1,36 @@
-import { type ColumnDataType, type CreateTableBuilder, sql } from 'kysely';
+import { type CreateTableBuilder, sql } from 'kysely';
 import { ElenchusError } from '../core/errors.ts';
 import { countOldRevisions } from './format-1.ts';
 import type { Database } from './schema.ts';
 
-export type Migration = (db: Database) => Promise<void>;
+type Dialect = 'sqlite' | 'postgres';
 
-async function createTable(
-  db: Database,
-  name: string,
-  key: string[],
-  columns: Record<string, ColumnDataType>,
-): Promise<void> {
-  await Object.entries(columns)
-    .reduce(
-      (table, [column, type]) => table.addColumn(column, type),
-      db.schema.createTable(name) as CreateTableBuilder<string, string>,
-    )
-    .addPrimaryKeyConstraint(`${name}_key`, key)
-    .execute();
-}
+export type Migration = (db: Database, dialect: Dialect) => Promise<void>;
 
-const createFirstTables: Migration = async (db) => {
-  await createTable(db, 'runs', ['id'], {
+type ColumnType = 'text' | 'integer' | 'double precision';
+
+/** As SQLite's are: ordered by bytes, whatever the database's language, and 64 bits wide. */
+const POSTGRES_TYPES = {
+  text: sql`text collate "C"`,
+  integer: sql`bigint`,
+  'double precision': sql`double precision`,
+};
+
+const tableMaker =
+  (db: Database, dialect: Dialect) =>
+  (name: string, key: string[], columns: Record<string, ColumnType>): Promise<void> =>
+    Object.entries(columns)
+      .reduce(
+        (table, [column, type]) =>
+          table.addColumn(column, dialect === 'postgres' ? POSTGRES_TYPES[type] : type),
+        db.schema.createTable(name) as CreateTableBuilder<string, string>,
+      )
+      .addPrimaryKeyConstraint(`${name}_key`, key)
+      .execute();
+
+const createFirstTables: Migration = async (db, dialect) => {
+  const createTable = tableMaker(db, dialect);
+  await createTable('runs', ['id'], {
     id: 'text',
     name: 'text',
     created_at: 'text',
@@ -32,15 +41,15 @@ const createFirstTables: Migration = async (db) => {
   });
   await db.schema.createIndex('runs_name').on('runs').column('name').unique().execute();
   const ofItem = { run_id: 'text', position: 'integer' } as const;
-  await createTable(db, 'items', ['run_id', 'position'], { ...ofItem, item: 'text' });
-  await createTable(db, 'debates', ['run_id', 'position'], {
+  await createTable('items', ['run_id', 'position'], { ...ofItem, item: 'text' });
+  await createTable('debates', ['run_id', 'position'], {
     ...ofItem,
     has_failed_calls: 'integer',
     repairs: 'integer',
     taught: 'text',
     debate: 'text',
   });
-  await createTable(db, 'calls', ['run_id', 'position', 'call_key', 'request_hash'], {
+  await createTable('calls', ['run_id', 'position', 'call_key', 'request_hash'], {
     ...ofItem,
     call_key: 'text',
     request_hash: 'text',
@@ -53,7 +62,7 @@ const createFirstTables: Migration = async (db) => {
     cost: 'double precision',
     result: 'text',
   });
-  await createTable(db, 'lessons', ['id'], {
+  await createTable('lessons', ['id'], {
     id: 'text',
     memory: 'text',
     text: 'text',
@@ -65,17 +74,24 @@ const createFirstTables: Migration = async (db) => {
     .on('lessons')
     .columns(['memory', 'taught_order'])
     .execute();
-  await createTable(db, 'lesson_sources', ['lesson_id', 'run', 'item_id'], {
+  await createTable('lesson_sources', ['lesson_id', 'run', 'item_id'], {
     lesson_id: 'text',
     run: 'text',
     item_id: 'text',
   });
-  await createTable(db, 'embeddings', ['embedder', 'text_hash'], {
+  if (dialect === 'postgres') {
+    // An entry of its indexes holds 2,700 bytes, and an item's id can be a whole prompt.
+    await sql`alter table lesson_sources drop constraint lesson_sources_key;
+      create unique index lesson_sources_key on lesson_sources (lesson_id, md5(run), md5(item_id))`.execute(
+      db,
+    );
+  }
+  await createTable('embeddings', ['embedder', 'text_hash'], {
     embedder: 'text',
     text_hash: 'text',
     vector: 'text',
   });
-  await createTable(db, 'documents', ['kind', 'name'], {
+  await createTable('documents', ['kind', 'name'], {
     kind: 'text',
     name: 'text',
     document: 'text',
@@ -83,25 +99,28 @@ const createFirstTables: Migration = async (db) => {
 };
 
 /** It copies nothing: the outlines of older debates are made when they are first read. */
-const addOutlinesAndCorrections: Migration = async (db) => {
+const addOutlinesAndCorrections: Migration = async (db, dialect) => {
+  const createTable = tableMaker(db, dialect);
   await db.schema
     .alterTable('debates')
     .addColumn('revision', 'integer', (column) => column.notNull().defaultTo(0))
     .execute();
-  await countOldRevisions(db);
+  if (dialect === 'sqlite') await countOldRevisions(db);
   const ofItem = { run_id: 'text', position: 'integer' } as const;
-  await createTable(db, 'outlines', ['run_id', 'position'], {
+  await createTable('outlines', ['run_id', 'position'], {
     ...ofItem,
     revision: 'integer',
     outline: 'text',
   });
-  await createTable(db, 'corrections', ['run_id', 'position', 'turn'], {
+  await createTable('corrections', ['run_id', 'position', 'turn'], {
     ...ofItem,
     turn: 'integer',
     label: 'text',
     note: 'text',
     corrected_at: 'text',
   });
+  // PostgreSQL keeps long texts apart from their rows.
+  if (dialect === 'postgres') return;
   // These two hold every column that a count needs, so that none reads past a transcript.
   await db.schema
     .createIndex('debates_states')
@@ -124,27 +143,38 @@ export async function formatVersion(db: Database): Promise<number> {
   return row?.version ?? 0;
 }
 
-/** Brings a store up to date in one transaction, so a kill leaves it at its old version. */
+/** Throws if the store is of a later format. */
+export function isUpToDate(version: number, migrations = MIGRATIONS): boolean {
+  if (version <= migrations.length) return version === migrations.length;
+  throw new ElenchusError(
+    'store',
+    `The store has format ${version}, and this Elenchus reads up to ${migrations.length}. Upgrade Elenchus.`,
+  );
+}
+
+/** Call it in a transaction, so that a kill leaves the store at its old version. */
+export async function applyMigrations(
+  db: Database,
+  dialect: Dialect,
+  migrations = MIGRATIONS,
+): Promise<void> {
+  // Writing first takes the lock, so that two processes cannot both migrate.
+  await db
+    .insertInto('store_format')
+    .values({ id: 1, version: 0 })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: 1 }))
+    .execute();
+  const version = await formatVersion(db);
+  if (isUpToDate(version, migrations)) return;
+  for (const migration of migrations.slice(version)) await migration(db, dialect);
+  await db.updateTable('store_format').set({ version: migrations.length }).execute();
+}
+
+/** Brings an SQLite store up to date. */
 export async function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
   await sql`create table if not exists store_format (id integer primary key, version integer)`.execute(
     db,
   );
-  if ((await formatVersion(db)) === migrations.length) return;
-  await db.transaction().execute(async (transaction) => {
-    // Writing first takes the lock, so that two processes cannot both migrate.
-    await transaction
-      .insertInto('store_format')
-      .values({ id: 1, version: 0 })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: 1 }))
-      .execute();
-    const version = await formatVersion(transaction);
-    if (version > migrations.length) {
-      throw new ElenchusError(
-        'store',
-        `The store has format ${version}, and this Elenchus reads up to ${migrations.length}. Upgrade Elenchus.`,
-      );
-    }
-    for (const migration of migrations.slice(version)) await migration(transaction);
-    await transaction.updateTable('store_format').set({ version: migrations.length }).execute();
-  });
+  if (isUpToDate(await formatVersion(db), migrations)) return;
+  await db.transaction().execute((inside) => applyMigrations(inside, 'sqlite', migrations));
 }

@@ -1,12 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { ElenchusError } from '../core/errors.ts';
 import { digest } from '../core/random.ts';
+import type { Locks, Release } from './backend.ts';
+import { inUse, thisProcess } from './lock-holder.ts';
 import { onFile } from './sqlite.ts';
-
-export type Release = () => Promise<void>;
 
 /** Long enough to outlast another process that is only asking whether the lock is held. */
 const PATIENCE_MS = 300;
@@ -15,7 +13,8 @@ const PATIENCE_MS = 300;
  * One lock for each run name. It is SQLite's lock on an empty file, so the system releases it when
  * its process dies, however it dies, and nothing is left to go stale.
  */
-export class RunLocks {
+export class RunLocks implements Locks {
+  readonly lost = new AbortController().signal;
   private readonly folder: string;
 
   constructor(storeFolder: string) {
@@ -28,13 +27,10 @@ export class RunLocks {
     const release = tryLock(file, 'begin exclusive', PATIENCE_MS);
     if (!release) {
       const named = existsSync(`${file}.owner`) && readFileSync(`${file}.owner`, 'utf8');
-      throw new ElenchusError(
-        'conflict',
-        `The run "${run}" is in use by ${named || 'another process'}. Wait for it, or stop it.`,
-      );
+      throw inUse(run, named || undefined);
     }
     try {
-      onFile(file, () => writeFileSync(`${file}.owner`, `process ${process.pid} on ${hostname()}`));
+      onFile(file, () => writeFileSync(`${file}.owner`, thisProcess()));
     } catch (error) {
       release();
       throw error;

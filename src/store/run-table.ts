@@ -45,7 +45,12 @@ export class RunTable {
       total: items.length,
       committed: 0,
     };
-    await this.db.insertInto('runs').values(row).execute();
+    await this.db
+      .insertInto('runs')
+      .values(row)
+      // A statement whose answer was lost is sent again.
+      .onConflict((conflict) => conflict.column('id').doNothing())
+      .execute();
     await this.insertItems(row.id, items);
     return toRunRow(row);
   }
@@ -64,7 +69,11 @@ export class RunTable {
         position: start + offset,
         item: JSON.stringify(item),
       }));
-      await this.db.insertInto('items').values(rows).execute();
+      await this.db
+        .insertInto('items')
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
     }
   }
 

@@ -48,7 +48,7 @@ const handlersOn = (live: LiveStore, guards: Guards): Handlers => ({
   correct: async (request) => correctVerdict((await live.views()).store, request),
   tryGuard: async ({ guard, prompt }) => guards.check((await live.views()).store, guard, prompt),
   async changeLesson({ id, text, enabled }) {
-    const options = { store: live.folder };
+    const options = { store: live.location };
     const lesson = await (text === undefined
       ? getLesson(id, options)
       : editLesson(id, text, options));
@@ -79,7 +79,7 @@ export async function serveViewer(
   const secrets = new Secrets(env);
   if (token !== undefined) secrets.add(token);
 
-  const live = new LiveStore(storeLocation({ store }, context));
+  const live = new LiveStore(storeLocation({ store }, context), setupContext(context));
   const guards = new Guards(guardFiles, { models, offline }, context);
   const release = (): Promise<unknown> => Promise.all([live.close(), guards.close()]);
   const handlers = handlersOn(live, guards);

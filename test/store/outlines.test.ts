@@ -11,12 +11,7 @@ import { ledger } from '../../src/workflows/ledger/ledger.ts';
 import { safetyDebate } from '../ledger/support.ts';
 import { tempFolder } from '../support/folders.ts';
 import { bench, itemIn, itemsOf } from '../support/runs.ts';
-
-async function opened(folder, access) {
-  const store = await openStore(folder, access);
-  onTestFinished(() => store.close());
-  return store;
-}
+import { opened } from './tables.suite.ts';
 
 /** With two debates of three, and the connection of the version that wrote it. */
 async function formatOne() {
@@ -126,13 +121,3 @@ it.each(['devil-angel', 'self-critique', 'best-of-n'])(
     );
   },
 );
-
-it('a snapshot cannot write, and the store can again after it', async () => {
-  const store = await opened(tempFolder(), 'write');
-  for (const value of [1, 2]) {
-    const writing = store.snapshot(({ documents }) => documents.put('kind', 'name', 0));
-    await expect(writing).rejects.toThrow('readonly');
-    await store.documents.put('kind', 'name', value);
-    expect(await store.documents.list('kind')).toEqual([{ name: 'name', document: value }]);
-  }
-});

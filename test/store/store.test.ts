@@ -62,13 +62,3 @@ it('makes no folder to read, and ignores only its own files in a shared one', as
   expect(readFileSync(join(folder, 'own/.gitignore'), 'utf8')).toBe('*\n');
   expect(readFileSync(join(folder, '.gitignore'), 'utf8')).toBe('/elenchus.db*\n/locks/\n');
 });
-
-it('reads debates in item order across pages, whatever order they were written in', async () => {
-  const { store, run } = await storeWithRun();
-  for (const [position, item] of [...itemsOf(250).entries()].reverse()) {
-    await store.debates.add(run.id, position, { item, lessonsSeen: [], lesson: null, turns: [] });
-  }
-  const items = [];
-  for await (const { item } of store.debates.all(run.id)) items.push(item);
-  expect(items).toEqual(itemsOf(250));
-});

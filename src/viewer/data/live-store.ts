@@ -1,34 +1,43 @@
 import { resolve } from 'node:path';
-import { openStore, storeIdentity } from '../../store/store.ts';
+import type { StoreContext } from '../../store/backend.ts';
+import { isAddress, shownLocation } from '../../store/location.ts';
+import { openStore } from '../../store/store.ts';
 import { StoreViews } from './store-views.ts';
 
 /** The store at a location, which may not exist yet, or be deleted and made again. */
 export class LiveStore {
-  readonly folder: string;
-  private readonly location: string;
-  private opened: { identity: number | null; views: Promise<StoreViews> } | null = null;
+  readonly location: string;
+  private readonly context: StoreContext;
+  private opened: Promise<StoreViews> | null = null;
 
-  constructor(location: string) {
-    this.location = location;
-    this.folder = resolve(location);
+  constructor(location: string, context: StoreContext = {}) {
+    this.location = isAddress(location) ? location : resolve(location);
+    this.context = context;
   }
 
   async views(): Promise<StoreViews> {
-    const identity = storeIdentity(this.location);
-    if (this.opened?.identity === identity) return this.opened.views;
-    const views = this.close()
-      .then(() => openStore(this.location, 'read'))
-      .then((store) => new StoreViews(store, this.folder));
-    this.opened = { identity, views };
-    views.catch(() => {
-      if (this.opened?.views === views) this.opened = null;
-    });
-    return views;
+    const { opened } = this;
+    if (opened === null) return this.reopen();
+    const views = await opened;
+    if (this.opened === opened && !(await views.store.isReplaced())) return views;
+    // Another request may have opened the new store meanwhile.
+    return this.opened === opened ? this.reopen() : this.views();
   }
 
   async close(): Promise<void> {
-    const views = this.opened?.views;
+    const { opened } = this;
     this.opened = null;
-    await views?.then(({ store }) => store.close()).catch(() => {});
+    await opened?.then(({ store }) => store.close()).catch(() => {});
+  }
+
+  private reopen(): Promise<StoreViews> {
+    const opened = this.close()
+      .then(() => openStore(this.location, 'read', this.context))
+      .then((store) => new StoreViews(store, shownLocation(this.location)));
+    this.opened = opened;
+    opened.catch(() => {
+      if (this.opened === opened) this.opened = null;
+    });
+    return opened;
   }
 }

@@ -15,6 +15,7 @@ import {
   withStore,
 } from '../../runs/context.ts';
 import { readConfig } from '../../runs/planning/config-file.ts';
+import type { Locks } from '../../store/backend.ts';
 import { RunLocks } from '../../store/run-locks.ts';
 import type { Store } from '../../store/store.ts';
 import { type Merge, writeMerged } from '../../training/merge.ts';
@@ -121,7 +122,7 @@ async function nameFor(out: string, store: Store): Promise<string> {
   return !other || other.out === out ? name : `${name}-${digest(out).slice(0, 6)}`;
 }
 
-async function holding<T>(locks: RunLocks, name: string, work: () => Promise<T>): Promise<T> {
+async function holding<T>(locks: Locks, name: string, work: () => Promise<T>): Promise<T> {
   const release = await locks.acquire(name);
   return work().finally(release);
 }

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ElenchusError } from '../../core/errors.ts';
+import type { Notify } from '../../core/notices.ts';
+import { Interruption } from './errors.ts';
+
+export interface PatienceSettings {
+  patienceMs: number;
+  signal: AbortSignal | undefined;
+  notify: Notify | undefined;
+}
+
+const FIRST_PAUSE_MS = 25;
+const LONGEST_PAUSE_MS = 500;
+/** How long after giving up steps fail untried, so that winding down takes no time. */
+const REST_MS = 2000;
+
+/** Waits out a database's absence, by one clock for all of a store's steps. */
+export class Patience {
+  /** The latest failure, whether or not the database has come back since. */
+  latest: { error: Interruption; at: number } | null = null;
+  private readonly settings: PatienceSettings;
+  private hasConnected = false;
+  private isClosed = false;
+  private awaySince: number | null = null;
+  private gaveUp: { error: ElenchusError; at: number } | null = null;
+
+  constructor(settings: PatienceSettings) {
+    this.settings = settings;
+  }
+
+  /** Repeats a step until no connection fails under it. A store's first step gets one try. */
+  async persist<T>(step: () => Promise<T>): Promise<T> {
+    let since = Number.POSITIVE_INFINITY;
+    for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+      if (this.gaveUp && performance.now() - this.gaveUp.at < REST_MS) throw this.gaveUp.error;
+      try {
+        const result = await step();
+        this.hasConnected = true;
+        this.awaySince = null;
+        return result;
+      } catch (error) {
+        if (!(error instanceof Interruption) || !this.hasConnected || this.isClosed) throw error;
+        since = Math.min(since, this.noteAbsence(error));
+        this.checkTime(error, since);
+      }
+      await sleep(pause);
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  /** Gives the time at which the absence began. */
+  private noteAbsence(error: Interruption): number {
+    const { notify, signal, patienceMs } = this.settings;
+    if (this.latest?.error !== error) this.latest = { error, at: performance.now() };
+    if (this.awaySince === null && !signal?.aborted) {
+      const message = `${error.message} Trying again for ${patienceMs / 1000} s.`;
+      notify?.({ type: 'warning', message });
+    }
+    this.awaySince ??= performance.now();
+    return this.awaySince;
+  }
+
+  private checkTime(cause: Interruption, since: number): void {
+    const { signal, patienceMs } = this.settings;
+    const at = performance.now();
+    if (at - since < patienceMs && !signal?.aborted) return;
+    const message = `${cause.message} Gave up after ${Math.round((at - since) / 1000)} s.`;
+    this.gaveUp = { error: new ElenchusError('store', message, { cause }), at };
+    throw this.gaveUp.error;
+  }
+}
