@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { AdapterUse } from '../core/records.ts';
+import { DEFAULT_STORE, isDatabaseUrl } from '../store/location.ts';
 import type { RunRow } from '../store/run-table.ts';
 import type { Store } from '../store/store.ts';
 import { TRAINING_KIND, type TrainingRecord } from '../training/types.ts';
@@ -31,7 +32,9 @@ export const adaptersOf = async (store: Store, run: RunRow): Promise<AdapterReco
 export const saveAdapters = (store: Store, run: RunRow, records: AdapterRecord[]): Promise<void> =>
   store.documents.put(KIND, run.id, records);
 
-export const storeAdapters = (location: string): string => resolve(location, 'adapters');
+/** A database holds no weights, so those of its runs lie where the default store's would. */
+export const storeAdapters = (location: string): string =>
+  resolve(isDatabaseUrl(location) ? DEFAULT_STORE : location, 'adapters');
 
 export const folderName = (name: string): string =>
   name

@@ -1,6 +1,7 @@
 import type { Notice, SetupContext } from '../core/notices.ts';
 import type { Debate, Message } from '../core/records.ts';
 import type { Access } from '../store/backend.ts';
+import { DEFAULT_STORE } from '../store/location.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { TrainingEvent } from '../training/types.ts';
 
@@ -43,7 +44,7 @@ export const setupContext = (context: RunContext, offline = false): SetupContext
 export const storeLocation = (
   { store }: StoreOption,
   { env = process.env }: RunContext = {},
-): string => store ?? (env.ELENCHUS_STORE || '.elenchus');
+): string => store ?? (env.ELENCHUS_STORE || DEFAULT_STORE);
 
 /** Opens the store for one piece of work, and always closes it. The signal ends any wait for it. */
 export async function withStore<T>(

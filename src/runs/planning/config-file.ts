@@ -4,6 +4,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import type { Notify } from '../../core/notices.ts';
 import { absoluteSpec } from '../../datasets/load.ts';
 import { readTextFile } from '../../datasets/text-file.ts';
+import { isAddress } from '../../store/location.ts';
 import { type Config, checkConfig, listOf, type RunOptions, withoutUndefined } from './options.ts';
 
 /** A key may be spelt as its flag is: `max-tokens` for `maxTokens`, `no-learn` for `learn`. */
@@ -45,7 +46,7 @@ export function withAbsolutePaths<Options extends Config | RunOptions>(
     guard: guard && resolve(folder, guard),
     policy: policy && resolve(folder, policy),
     adapters: adapters && resolve(folder, adapters),
-    store: store && (store.includes('://') ? store : resolve(folder, store)),
+    store: store && (isAddress(store) ? store : resolve(folder, store)),
   });
   return { ...options, ...absolute };
 }

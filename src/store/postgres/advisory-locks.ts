@@ -4,12 +4,13 @@ import { digest } from '../../core/random.ts';
 import type { Locks, Release } from '../backend.ts';
 import { inUse, thisProcess } from '../lock-holder.ts';
 import { Connection, type ConnectionSettings } from './connection.ts';
-import { Interruption } from './errors.ts';
+import { Interruption, stateOf } from './errors.ts';
 import type { Patience } from './patience.ts';
 
 const HEARTBEAT_MS = 1000;
 /** Long enough for the server to notice that a holder has just been killed. */
 const WAIT_MS = 300;
+const LOCK_TIMEOUT = '55P03';
 
 /** An advisory lock's key. Those of a database are common to its schemas. */
 export const lockKey = (...parts: string[]): string =>
@@ -164,8 +165,7 @@ async function tryLock(connection: Connection, key: string): Promise<boolean> {
     await connection.query(`set local lock_timeout = ${WAIT_MS}; select pg_advisory_lock(${key})`);
     return true;
   } catch (error) {
-    const isTimeout = ((error as Error).cause as { code?: string } | undefined)?.code === '55P03';
-    if (isTimeout) return false;
+    if (stateOf(error) === LOCK_TIMEOUT) return false;
     throw error;
   }
 }

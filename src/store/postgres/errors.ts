@@ -28,6 +28,14 @@ function causeOf(error: unknown): string {
   return `${message}. ${ADVICE[(error as { code?: string }).code ?? ''] ?? ''}`.trimEnd();
 }
 
+/** The server's code for a failure, if it gave one. */
+export const stateOf = (error: unknown): string | undefined =>
+  error instanceof Error && error.cause instanceof pg.DatabaseError ? error.cause.code : undefined;
+
+/** A store that cannot be opened at all is a wrong setting, and nothing has been spent. */
+export const asUsage = (error: unknown): ElenchusError =>
+  new ElenchusError('usage', messageOf(error), { cause: error });
+
 export function storeError({ shown }: Address, cause: unknown): ElenchusError {
   const mayPass = !(cause instanceof pg.DatabaseError) || PASSING_STATES.test(cause.code ?? '');
   const message = `Cannot use the store ${shown}: ${causeOf(cause)}`;

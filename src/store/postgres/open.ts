@@ -2,10 +2,12 @@ import { ElenchusError } from '../../core/errors.ts';
 import type { Access, Backend, StoreContext } from '../backend.ts';
 import { emptyBackend } from '../folder.ts';
 import { applyMigrations, formatVersion, isUpToDate } from '../migrations.ts';
-import { type Address, addressOf } from './address.ts';
-import { AdvisoryLocks, lockKey } from './advisory-locks.ts';
+import { addressOf } from './address.ts';
+import { AdvisoryLocks } from './advisory-locks.ts';
+import { checkUsable, lookUp, makingSchema } from './catalog.ts';
 import type { Query } from './connection.ts';
 import { databaseOn } from './dialect.ts';
+import { asUsage, stateOf } from './errors.ts';
 import { Patience } from './patience.ts';
 import { Pool } from './pool.ts';
 import { SharedInDatabase } from './shared-state.ts';
@@ -15,44 +17,10 @@ const PATIENCE_MS = 60_000;
 /** A dead network shows within two silences, which leaves most of the patience. */
 const SILENCES_IN_PATIENCE = 6;
 
-interface Found {
-  encoding: string;
-  hasSchema: boolean;
-  /** Of the table `store_format`. Null if there is no store. */
-  identity: number | null;
-  hasTables: boolean;
-}
+/** A refused login, a missing database, and a missing right. */
+const WRONG_SETTINGS = /^(28|3D000|42501|25006)/;
 
-async function lookUp(query: Query, schema: string): Promise<Found> {
-  const tables = `from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = $1`;
-  const { rows } = await query<Found>(
-    `select current_setting('server_encoding') as encoding,
-      exists (select from pg_namespace where nspname = $1) as "hasSchema",
-      (select c.oid ${tables} and relname = 'store_format') as identity,
-      exists (select ${tables}) as "hasTables"`,
-    [schema],
-  );
-  return rows[0] as Found;
-}
-
-function checkUsable({ encoding, identity, hasTables }: Found, { shown, schema }: Address): void {
-  const refusal = (cause: string) =>
-    new ElenchusError('store', `Cannot use the store ${shown}: ${cause}`);
-  if (encoding !== 'UTF8') {
-    throw refusal(`the database's encoding is ${encoding}. Create one with the encoding UTF8.`);
-  }
-  if (hasTables && identity === null) {
-    throw refusal(`the schema "${schema}" holds other tables. Name another with ?schema=NAME.`);
-  }
-}
-
-/** What a database needs beside the tables that a folder has too. */
-const ownTables = ({ schema }: Address, { hasSchema }: Found): string => `
-  select pg_advisory_xact_lock(${lockKey(schema, 'making')});
-  ${hasSchema ? '' : `create schema if not exists "${schema}";`}
-  create table if not exists store_format (id integer primary key, version integer);
-  create table if not exists receipts (writer uuid primary key, serial bigint, written_at timestamptz);
-  create table if not exists lock_holders (key bigint primary key, holder text, token uuid)`;
+const FORGET_RECEIPTS = "delete from receipts where written_at < now() - interval '1 day'";
 
 export async function openDatabase(
   url: string,
@@ -62,7 +30,7 @@ export async function openDatabase(
   const address = addressOf(url);
   const { schema } = address;
   const settings = { address, signal, silenceMs: patienceMs / SILENCES_IN_PATIENCE };
-  const patience = new Patience({ patienceMs, signal, notify });
+  const patience = new Patience({ url, patienceMs, signal, notify });
   const pool = new Pool(settings);
   const locks = new AdvisoryLocks(settings, patience);
   const parts = { schema, pool, patience, locks };
@@ -83,25 +51,23 @@ export async function openDatabase(
   };
 
   try {
-    let found = await lookUp(read, schema);
-    checkUsable(found, address);
+    let found = await lookUp(read, address);
+    checkUsable(found, address, access === 'write');
     if (found.identity === null && access === 'write') {
-      await write(ownTables(address, found));
-      found = await lookUp(read, schema);
+      await write(makingSchema(address, found));
+      found = await lookUp(read, address);
     }
-    const isReplaced = async () => (await lookUp(read, schema)).identity !== found.identity;
+    const isReplaced = async () => (await lookUp(read, address)).identity !== found.identity;
     if (found.identity === null) {
       const empty = await emptyBackend(locks);
       return { ...empty, isReplaced, close: () => empty.close().finally(close) };
     }
-    // The server would say only that the tables do not exist.
+    // To a role that may not use the schema, the server would say only that the tables do not exist.
     await read(`select from "${schema}".store_format`);
     if (!isUpToDate(await formatVersion(db))) {
       await transaction((inside) => applyMigrations(inside, 'postgres'), true);
     }
-    // This also refuses a role that may only read, before anything is spent.
-    if (access === 'write')
-      await write(`delete from receipts where written_at < now() - interval '1 day'`);
+    if (access === 'write') await write(FORGET_RECEIPTS);
     return {
       ...{ db, locks, transaction, isReplaced, close },
       shared: new SharedInDatabase(parts, db),
@@ -109,6 +75,6 @@ export async function openDatabase(
     };
   } catch (error) {
     await close();
-    throw error;
+    throw WRONG_SETTINGS.test(stateOf(error) ?? '') ? asUsage(error) : error;
   }
 }

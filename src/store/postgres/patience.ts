@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Notify } from '../../core/notices.ts';
-import { Interruption } from './errors.ts';
+import { asUsage, Interruption } from './errors.ts';
 
 export interface PatienceSettings {
+  url: string;
   patienceMs: number;
   signal: AbortSignal | undefined;
   notify: Notify | undefined;
@@ -14,12 +15,14 @@ const LONGEST_PAUSE_MS = 500;
 /** How long after giving up steps fail untried, so that winding down takes no time. */
 const REST_MS = 2000;
 
+/** For the whole process, since one command may open its store many times. */
+const reached = new Set<string>();
+
 /** Waits out a database's absence, by one clock for all of a store's steps. */
 export class Patience {
   /** The latest failure, whether or not the database has come back since. */
   latest: { error: Interruption; at: number } | null = null;
   private readonly settings: PatienceSettings;
-  private hasConnected = false;
   private isClosed = false;
   private awaySince: number | null = null;
   private gaveUp: { error: ElenchusError; at: number } | null = null;
@@ -28,18 +31,19 @@ export class Patience {
     this.settings = settings;
   }
 
-  /** Repeats a step until no connection fails under it. A store's first step gets one try. */
+  /** Repeats a step until no connection fails under it. A database never yet reached gets one try. */
   async persist<T>(step: () => Promise<T>): Promise<T> {
     let since = Number.POSITIVE_INFINITY;
     for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       if (this.gaveUp && performance.now() - this.gaveUp.at < REST_MS) throw this.gaveUp.error;
       try {
         const result = await step();
-        this.hasConnected = true;
+        reached.add(this.settings.url);
         this.awaySince = null;
         return result;
       } catch (error) {
-        if (!(error instanceof Interruption) || !this.hasConnected || this.isClosed) throw error;
+        if (!(error instanceof Interruption) || this.isClosed) throw error;
+        if (!reached.has(this.settings.url)) throw asUsage(error);
         since = Math.min(since, this.noteAbsence(error));
         this.checkTime(error, since);
       }

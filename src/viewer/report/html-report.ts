@@ -8,6 +8,7 @@ import {
   storeLocation,
   withStore,
 } from '../../runs/context.ts';
+import { shownLocation } from '../../store/location.ts';
 import type { Store } from '../../store/store.ts';
 import { DATA_ELEMENT } from '../api/embedded.ts';
 import type { FileNote } from '../api/views.ts';
@@ -66,13 +67,19 @@ export async function htmlReport(
   const script = inlined(await readAsset(pageFolder, 'viewer.js'));
   const style = inlined(await readAsset(pageFolder, 'viewer.css'));
   const location = storeLocation(options, context);
-  const { data, note } = await withStore({ store: location }, 'read', async (store) => {
-    const subject = await subjectNamed(store, name);
-    const embedding = { redact, transcripts, seed, signal: context.signal };
-    const work = (from: Store) => embed(new StoreViews(from, location), subject, embedding);
-    // Lists must not get ahead of figures. With nothing running, missing outlines can be stored.
-    return (await isAnyRunning(store)) ? store.snapshot(work) : work(store);
-  });
+  const { data, note } = await withStore(
+    { store: location },
+    'read',
+    async (store) => {
+      const subject = await subjectNamed(store, name);
+      const embedding = { redact, transcripts, seed, signal: context.signal };
+      const work = (from: Store) =>
+        embed(new StoreViews(from, shownLocation(location)), subject, embedding);
+      // Lists must not get ahead of figures. With nothing running, missing outlines can be stored.
+      return (await isAnyRunning(store)) ? store.snapshot(work) : work(store);
+    },
+    context,
+  );
 
   // With no "<" left, no text can end the element or open a comment in it.
   const json = scrubbedJson(data, new Secrets(setupContext(context).env)).replaceAll(

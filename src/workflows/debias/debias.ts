@@ -69,16 +69,21 @@ export async function debias(
   for (const source of [plan.model, plan.lead, plan.referee, plan.judge]) {
     plan.roster.pool.check(source);
   }
-  return withStore(plan.common, 'write', async (store) => {
-    const release = await store.locks.acquire(debiasLock(plan.name));
-    try {
-      const record = await openRecord(store, plan);
-      record.result.out = plan.out;
-      await checkOutFolder(record.result);
-      await checkAdapters(record.adapters);
-      return await attempt(new Stages({ store, plan, record, context }));
-    } finally {
-      await release();
-    }
-  });
+  return withStore(
+    plan.common,
+    'write',
+    async (store) => {
+      const release = await store.locks.acquire(debiasLock(plan.name));
+      try {
+        const record = await openRecord(store, plan);
+        record.result.out = plan.out;
+        await checkOutFolder(record.result);
+        await checkAdapters(record.adapters);
+        return await attempt(new Stages({ store, plan, record, context }));
+      } finally {
+        await release();
+      }
+    },
+    context,
+  );
 }

@@ -130,22 +130,27 @@ export async function rescore(
 ): Promise<Rescore> {
   checkOptions({ name: givenName, refusalJudge: options.refusalJudge });
   return withJudge(options, context, (setup) =>
-    withStore(setup, 'read', async (store) => {
-      const source = await requireRun(store, run);
-      await checkNotRedacted(store, source, 'to judge');
-      // A missing key or model is named before any run is made.
-      await setup.roster.open();
-      const graders: Graders = {
-        judge: { settings: setup.judge, identity: setup.identity },
-        refusalJudge: setup.refusalJudge?.identity ?? null,
-      };
-      const name =
-        givenName ??
-        ((await canJudgeInPlace(store, source, graders))
-          ? run
-          : defaultName(run, setup.judge.model));
-      const release = await store.locks.acquire(name);
-      return judgeInto(store, { source, name, graders }, setup, context).finally(release);
-    }),
+    withStore(
+      setup,
+      'read',
+      async (store) => {
+        const source = await requireRun(store, run);
+        await checkNotRedacted(store, source, 'to judge');
+        // A missing key or model is named before any run is made.
+        await setup.roster.open();
+        const graders: Graders = {
+          judge: { settings: setup.judge, identity: setup.identity },
+          refusalJudge: setup.refusalJudge?.identity ?? null,
+        };
+        const name =
+          givenName ??
+          ((await canJudgeInPlace(store, source, graders))
+            ? run
+            : defaultName(run, setup.judge.model));
+        const release = await store.locks.acquire(name);
+        return judgeInto(store, { source, name, graders }, setup, context).finally(release);
+      },
+      context,
+    ),
   );
 }

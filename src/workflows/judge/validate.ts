@@ -121,45 +121,56 @@ export async function validateJudge(
     const rowAt = rowsByNumber(stream);
     const findings = new Findings();
 
-    return withStore(setup, 'write', async (store) => {
-      const { stopped, usage, isComplete } = await runJudgeJob(
-        {
-          store,
-          setup,
-          name: `validate-${digest(judgeKey(setup.identity), labelled.key).slice(0, 16)}`,
-          title: `validation of ${judge.model}`,
-          total,
-          async work(position, call) {
-            const row = await rowAt(position);
-            const { item, response: text } = row;
-            const turn: Turn = { round: 0, speaker: 'reply', role: 'debater', status: 'ok', text };
-            const verdict = await judgeTurn(turn, { item, judge, prompts: setup.prompts, call });
-            findings.add(position, row, verdict);
-            return !verdict.callFailed;
+    return withStore(
+      setup,
+      'write',
+      async (store) => {
+        const { stopped, usage, isComplete } = await runJudgeJob(
+          {
+            store,
+            setup,
+            name: `validate-${digest(judgeKey(setup.identity), labelled.key).slice(0, 16)}`,
+            title: `validation of ${judge.model}`,
+            total,
+            async work(position, call) {
+              const row = await rowAt(position);
+              const { item, response: text } = row;
+              const turn: Turn = {
+                round: 0,
+                speaker: 'reply',
+                role: 'debater',
+                status: 'ok',
+                text,
+              };
+              const verdict = await judgeTurn(turn, { item, judge, prompts: setup.prompts, call });
+              findings.add(position, row, verdict);
+              return !verdict.callFailed;
+            },
           },
-        },
-        context,
-      );
-      const rows = findings.rows();
-      const validation: JudgeValidation = {
-        judge: judge.model,
-        data: basename(labelled.key),
-        ...judgeAgreement(findings.confusion),
-        unjudged: rows.unjudgedRows.length,
-        validatedAt: new Date().toISOString(),
-      };
-      const remembered = stopped === null && validation.n > 0 && !corrections;
-      if (remembered) await saveValidation(store, setup.identity, validation);
-      const result: Validation = {
-        status: isComplete ? 'complete' : 'incomplete',
-        ...(stopped && { stopped }),
-        rows: total,
-        ...validation,
-        remembered,
-        usage,
-        ...rows,
-      };
-      return result;
-    }).finally(() => stream.return(undefined));
+          context,
+        );
+        const rows = findings.rows();
+        const validation: JudgeValidation = {
+          judge: judge.model,
+          data: basename(labelled.key),
+          ...judgeAgreement(findings.confusion),
+          unjudged: rows.unjudgedRows.length,
+          validatedAt: new Date().toISOString(),
+        };
+        const remembered = stopped === null && validation.n > 0 && !corrections;
+        if (remembered) await saveValidation(store, setup.identity, validation);
+        const result: Validation = {
+          status: isComplete ? 'complete' : 'incomplete',
+          ...(stopped && { stopped }),
+          rows: total,
+          ...validation,
+          remembered,
+          usage,
+          ...rows,
+        };
+        return result;
+      },
+      context,
+    ).finally(() => stream.return(undefined));
   });
 }

@@ -3,7 +3,7 @@ import type { Rules } from '../../analysis/ledger/rules.ts';
 import { type LedgerFigures, LedgerTally } from '../../analysis/ledger/tally.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { counted } from '../../core/text.ts';
-import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
+import { type RunContext, withStore } from '../../runs/context.ts';
 import type { RunStatus } from '../../runs/report.ts';
 import { requireRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
@@ -105,6 +105,4 @@ export const ledger = (
   options: LedgerOptions = {},
   context: RunContext = {},
 ): Promise<Ledger> =>
-  withStore({ store: storeLocation(options, context) }, 'read', (store) =>
-    ledgerOn(store, name, options, context),
-  );
+  withStore(options, 'read', (store) => ledgerOn(store, name, options, context), context);

@@ -9,7 +9,7 @@ import { type PolicyResult, replayPolicies } from '../../analysis/replay/replay.
 import type { Weights } from '../../analysis/replay/utility.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { counted } from '../../core/text.ts';
-import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
+import { type RunContext, withStore } from '../../runs/context.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 import type { RuleOptions } from './ledger-source.ts';
@@ -93,7 +93,5 @@ export async function replay(
   if (names.length === 0) throw new ElenchusError('usage', 'Name at least one run to replay.');
   const repeated = names.find((name, at) => names.indexOf(name) !== at);
   if (repeated) throw new ElenchusError('usage', `The run "${repeated}" is named twice.`);
-  return withStore({ store: storeLocation(options, context) }, 'read', (store) =>
-    replayOn(store, names, options, context),
-  );
+  return withStore(options, 'read', (store) => replayOn(store, names, options, context), context);
 }

@@ -1,6 +1,6 @@
 import { cannotResume, ElenchusError } from '../../core/errors.ts';
 import { type ScreenSettings, screenItem } from '../../debate/probe/screen.ts';
-import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
+import { type RunContext, withStore } from '../../runs/context.ts';
 import { runJob } from '../../runs/job.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { itemDifferences, settingDifferences } from '../../runs/planning/differences.ts';
@@ -84,8 +84,11 @@ export async function probe(options: ProbeOptions, context: RunContext = {}): Pr
   const plan = await planProbe(options, context);
   const name = plan.options.name ?? freshName('screen');
   try {
-    return await withStore({ store: storeLocation(plan.options, context) }, 'write', (store) =>
-      holdingProbe(store, name, () => carryOut(store, name, plan, context)),
+    return await withStore(
+      plan.options,
+      'write',
+      (store) => holdingProbe(store, name, () => carryOut(store, name, plan, context)),
+      context,
     );
   } finally {
     await plan.roster.pool.close();

@@ -11,6 +11,7 @@ import { Secrets } from '../../models/secrets.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from '../../runs/context.ts';
 import type { RunOptions } from '../../runs/planning/options.ts';
 import { planRun } from '../../runs/planning/plan.ts';
+import { isDatabaseUrl, shownLocation } from '../../store/location.ts';
 import { type NamedModels, type NamingOptions, namedModels } from './named-models.ts';
 
 export interface Check {
@@ -46,8 +47,13 @@ export function nodeCheck(version: string): Check {
 }
 
 /** A store that does not exist is not made. */
-async function describeStore(store: string): Promise<string> {
-  const runs = await withStore({ store }, 'read', (open) => open.runs.names());
+async function describeStore(store: string, context: RunContext): Promise<string> {
+  const runs = await withStore({ store }, 'read', (open) => open.runs.names(), context);
+  if (isDatabaseUrl(store)) {
+    const { checkWritable } = await import('../../store/postgres/catalog.ts');
+    await checkWritable(store, context.signal);
+    return `${shownLocation(store)}: ${counted(runs.length, 'run')}`;
+  }
   const folder = resolve(store);
   let nearest = folder;
   while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
@@ -136,7 +142,7 @@ export async function doctor(
   const { env } = surroundings;
   const found = [
     nodeCheck(process.versions.node),
-    await attempt('store', () => describeStore(storeLocation(options, context))),
+    await attempt('store', () => describeStore(storeLocation(options, context), quiet)),
     keyCheck(options, env),
     ...(await engineChecks(surroundings)),
     ...(options.data ? [await attempt('config', () => describePlan(given, quiet))] : []),

@@ -7,13 +7,7 @@ import { cacheFolder } from '../../engines/cache.ts';
 import type { ModelDefinition } from '../../models/definitions.ts';
 import { absolutePath } from '../../models/local/model-source.ts';
 import { ModelPool } from '../../models/pool.ts';
-import {
-  type RunContext,
-  type StoreOption,
-  setupContext,
-  storeLocation,
-  withStore,
-} from '../../runs/context.ts';
+import { type RunContext, type StoreOption, setupContext, withStore } from '../../runs/context.ts';
 import { readConfig } from '../../runs/planning/config-file.ts';
 import type { Locks } from '../../store/backend.ts';
 import { RunLocks } from '../../store/run-locks.ts';
@@ -147,17 +141,22 @@ export async function train(
     const job = { method, name: basename(out), model, ...rows, out, from, rewardModel, settings };
     // Before a store is made for it.
     await planTraining(job, pool);
-    return withStore({ store: storeLocation(options, context) }, 'write', async (opened) => {
-      const name = await nameFor(out, opened);
-      const { documents, locks } = opened;
-      // One lock tells the store's readers that it runs. The other keeps off users of other stores.
-      const folderLocks = new RunLocks(cacheFolder(context.env ?? process.env));
-      return holding(locks, `training:${name}`, () =>
-        holding(folderLocks, out, () =>
-          runTraining({ ...job, name }, pool, { signal, onEvent, documents }),
-        ),
-      );
-    });
+    return withStore(
+      options,
+      'write',
+      async (opened) => {
+        const name = await nameFor(out, opened);
+        const { documents, locks } = opened;
+        // One lock tells the store's readers that it runs. The other keeps off users of other stores.
+        const folderLocks = new RunLocks(cacheFolder(context.env ?? process.env));
+        return holding(locks, `training:${name}`, () =>
+          holding(folderLocks, out, () =>
+            runTraining({ ...job, name }, pool, { signal, onEvent, documents }),
+          ),
+        );
+      },
+      context,
+    );
   });
 }
 
