@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { ElenchusError } from '../core/errors.ts';
+import { withoutPassword } from '../core/shell.ts';
 import { registerAsk } from './commands/ask.ts';
 import { registerCompare } from './commands/compare.ts';
 import { registerData } from './commands/data.ts';
@@ -81,6 +82,8 @@ export async function runProgram(args: string[]): Promise<void> {
       return;
     }
     const message = error.code === 'commander.help' ? 'Name a command.' : error.message;
-    reportFailure(new ElenchusError('usage', message.replace(/^error: /, '')), wantsJson);
+    // The parser quotes what it does not know, which may be a store's URL.
+    const shown = message.replace(/^error: /, '').replace(/\S+/g, withoutPassword);
+    reportFailure(new ElenchusError('usage', shown), wantsJson);
   }
 }

@@ -78,7 +78,7 @@ export async function storeImportedRun(store: Store, imported: Import): Promise<
     if (await store.runs.find(name)) {
       throw new ElenchusError('conflict', `A run named "${name}" exists. Choose another --name.`);
     }
-    await store.transaction(async (transaction) => {
+    await store.transactionOnce(async (transaction) => {
       const definition: ImportedRun = { kind: 'imported', format, protocol, lag };
       const run = await transaction.runs.create(name, definition, []);
       let total = 0;

@@ -9,9 +9,9 @@ import {
   learningRun,
   learningScript,
 } from '../support/learning-debate.ts';
-import { usePostgres } from '../support/postgres.ts';
+import { privatePostgres } from '../support/postgres.ts';
 
-const postgres = usePostgres();
+const postgres = privatePostgres();
 const ITEMS = 40;
 const CALLS = ITEMS * 8.5;
 const IN_FLIGHT = 4;

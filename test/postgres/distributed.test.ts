@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { deleteRun, readDebates, resume, run, runWorker } from '../../src/index.ts';
-import { sqlOn, usePostgres } from '../support/postgres.ts';
+import { sqlOn, privatePostgres } from '../support/postgres.ts';
 import { bench, itemIn, itemsOf, ROLES, steadyScript } from '../support/runs.ts';
 
-const postgres = usePostgres();
+const postgres = privatePostgres();
 const SMALL = { seats: 2, rounds: 2, lag: 4 };
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 const messagesOf = (events) => events.flatMap(({ message }) => message ?? []).join('\n');

@@ -35,6 +35,9 @@ export async function supervise(
   const interrupt = (): void => stop(new RunStopped('interrupted', 'The run was interrupted.'));
   if (context.signal?.aborted) interrupt();
   context.signal?.addEventListener('abort', interrupt);
+  const { lost } = store.locks;
+  const yieldLock = (): void => stop(lost.reason);
+  lost.addEventListener('abort', yieldLock);
 
   try {
     const { journal } = store;
@@ -47,5 +50,6 @@ export async function supervise(
     return asStop(signal.aborted ? signal.reason : error);
   } finally {
     context.signal?.removeEventListener('abort', interrupt);
+    lost.removeEventListener('abort', yieldLock);
   }
 }
