@@ -45,6 +45,7 @@ export class Connection {
   private answered = 0;
   private last: Promise<unknown> = Promise.resolve();
   private fault: unknown;
+  private watched: Socket | undefined;
 
   private constructor(settings: ConnectionSettings) {
     this.settings = settings;
@@ -129,12 +130,12 @@ export class Connection {
   private readonly watch = (): void => {
     if (!this.isOpen) return;
     const { signal, silenceMs } = this.settings;
-    this.socket.off('timeout', this.checkOnServer);
-    if (this.pending === 0) this.socket.unref().setTimeout(0);
-    else
-      this.socket
-        .ref()
-        .setTimeout(signal?.aborted ? LAST_MOMENT_MS : silenceMs, this.checkOnServer);
+    // With TLS the socket is replaced as the connection opens.
+    this.watched?.off('timeout', this.checkOnServer).setTimeout(0);
+    this.watched = this.socket;
+    const limitMs = signal?.aborted ? LAST_MOMENT_MS : silenceMs;
+    if (this.pending === 0) this.watched.unref();
+    else this.watched.ref().setTimeout(limitMs, this.checkOnServer);
   };
 
   private readonly checkOnServer = async (): Promise<void> => {

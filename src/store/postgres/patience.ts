@@ -25,6 +25,7 @@ export class Patience {
   private readonly settings: PatienceSettings;
   private isClosed = false;
   private awaySince: number | null = null;
+  private warnedAt = Number.NEGATIVE_INFINITY;
   private gaveUp: { error: ElenchusError; at: number } | null = null;
 
   constructor(settings: PatienceSettings) {
@@ -59,7 +60,10 @@ export class Patience {
   private noteAbsence(error: Interruption): number {
     const { notify, signal, patienceMs } = this.settings;
     if (this.latest?.error !== error) this.latest = { error, at: performance.now() };
-    if (this.awaySince === null && !signal?.aborted) {
+    // A crowded server may refuse many connections, and serve others in between.
+    const isNews = this.awaySince === null && this.latest.at - this.warnedAt > patienceMs;
+    if (isNews && !signal?.aborted) {
+      this.warnedAt = this.latest.at;
       const message = `${error.message} Trying again for ${patienceMs / 1000} s.`;
       notify?.({ type: 'warning', message });
     }
