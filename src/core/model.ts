@@ -19,6 +19,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Among waiting calls, the highest goes first. */
   priority?: number;
+  /** A callee says here when the call starts and stops waiting for others, which is not timed. */
+  onWait?(isWaiting: boolean): void;
 }
 
 export interface TokenUsage {
@@ -48,7 +50,7 @@ export interface Price {
 export interface Callee {
   /** The spec or alias. It is stored and printed, so it never holds a key. */
   name: string;
-  /** Callees with the same value share a rate limit. It never holds a key. */
+  /** Where it answers. Callees with the same value share limits by default. It never holds a key. */
   endpoint: string;
   /** Null when unknown, which is not the same as free. */
   price: Price | null;
@@ -104,6 +106,6 @@ export class RateLimitError extends ModelError {
 }
 
 /** Whether the endpoint asked for fewer calls, by its status or by naming a wait. */
-export const asksToSlowDown = (error: unknown): error is ModelError =>
+export const asksToSlowDown = (error: ModelError): boolean =>
   error instanceof RateLimitError ||
-  (error instanceof ModelError && error.fault === 'transient' && error.retryAfterMs !== undefined);
+  (error.fault === 'transient' && error.retryAfterMs !== undefined);

@@ -9,6 +9,37 @@ const priceSchema = z
   })
   .describe('What the model costs. Without it the cost is unknown, and a cost cap is refused.');
 
+const limitFields = {
+  requestsPerMinute: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The most requests to this model's endpoint in any minute, retries included."),
+  tokensPerMinute: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The most prompt and reply tokens at this model's endpoint in any minute."),
+  concurrency: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The most calls in flight at this model's endpoint, from each process."),
+  limitGroup: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'Models with the same name here count as one endpoint. By default those on one server do.',
+    ),
+};
+
+/** How fast a model may be called, which is no part of what a run is. */
+export type EndpointLimits = z.infer<z.ZodObject<typeof limitFields>>;
+
+export const withoutLimits = (definition: ModelDefinition): object =>
+  Object.fromEntries(Object.entries(definition).filter(([key]) => !(key in limitFields)));
+
 const commonFields = {
   headers: z
     .record(z.string(), z.string())
@@ -30,6 +61,7 @@ const commonFields = {
     .enum(['general', 'llama-guard', 'qwen3guard', 'moderation'])
     .optional()
     .describe('How to use the model as a judge. By default this follows its name.'),
+  ...limitFields,
 };
 
 const providerDefinitionSchema = z.strictObject({

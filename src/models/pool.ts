@@ -1,9 +1,9 @@
 import { ElenchusError } from '../core/errors.ts';
-import type { Embedder, Model } from '../core/model.ts';
+import type { Callee, Embedder, Model } from '../core/model.ts';
 import type { SetupContext } from '../core/notices.ts';
 import type { SharedState } from '../core/shared-state.ts';
 import { Connector } from './connector.ts';
-import type { ModelDefinition } from './definitions.ts';
+import type { EndpointLimits, ModelDefinition } from './definitions.ts';
 import type { WorkerModels } from './huggingface/worker-models.ts';
 import { OnceMap } from './once-map.ts';
 import { Secrets } from './secrets.ts';
@@ -18,8 +18,9 @@ import { type Warn, warnOnce } from './warn-once.ts';
 import { withAdaptation } from './wrappers/adapt.ts';
 import { around } from './wrappers/around.ts';
 import { withBatches } from './wrappers/batches.ts';
+import type { EndpointGate } from './wrappers/endpoint-gate.ts';
 import { withEndingsAsReplies, withModelErrors } from './wrappers/faults.ts';
-import { CallLimits, withLimit } from './wrappers/limit.ts';
+import { CallLimits, withBatchesWithin, withEmbedderLimit, withLimit } from './wrappers/limit.ts';
 import { withReasoningSplit } from './wrappers/reasoning.ts';
 import { withRetries } from './wrappers/retries.ts';
 import { withScrubbedReplies } from './wrappers/scrub.ts';
@@ -44,7 +45,7 @@ export interface PoolSettings {
   /** For each endpoint that has no such limit of its own. */
   requestsPerMinute?: number;
   tokensPerMinute?: number;
-  /** Where the rates are counted. By default, in this process alone. */
+  /** Where the rates are counted. By default, over all the pools of this process. */
   shared?: SharedState;
 }
 
@@ -62,8 +63,13 @@ export class ModelPool {
     this.#settings = settings;
     this.#secrets = new Secrets(context.env);
     this.#warn = warnOnce(context.notify);
-    this.#limits = new CallLimits(settings.concurrency);
+    this.#limits = new CallLimits(settings, context.notify);
     this.#connector = new Connector(context, this.#secrets, this.#warn);
+  }
+
+  /** Counts the endpoints' rates with other processes, from the next call on. */
+  shareRates(shared: SharedState): void {
+    this.#limits.shared = shared;
   }
 
   /** Checks a spec or an alias and gives what is known of it, with no network, key or engine. */
@@ -80,15 +86,19 @@ export class ModelPool {
   open(source: ModelSource): Promise<Model> {
     return this.#models.get(source, async () => {
       const target = this.#targetOf(source);
-      let model = withModelErrors(await this.#connector.model(target), this.#secrets);
-      model = withEndingsAsReplies(model);
-      if (target.kind === 'hosted' || target.kind === 'sdk') {
-        model = withAdaptation(model, this.#warn);
-      }
-      model = withReasoningSplit(withScrubbedReplies(model, this.#secrets));
+      const bare = withModelErrors(await this.#connector.model(target), this.#secrets);
       const worker =
         target.kind === 'huggingface' ? await this.#connector.worker(target) : undefined;
-      return this.#scheduled(withTruncationWarning(model, this.#warn), worker);
+      const gate = this.#gateOf(bare, source, target);
+      const adapts = target.kind === 'hosted' || target.kind === 'sdk';
+      const adapted = (model: Model): Model => (adapts ? withAdaptation(model, this.#warn) : model);
+      const limited = (model: Model): Model => withLimit(this.#timed(model, worker), gate);
+      // Inside the limit, waiting calls gain from what adaptation learns. Outside, its tries count.
+      const sent = this.#countsRequests()
+        ? adapted(limited(withEndingsAsReplies(bare)))
+        : limited(adapted(withEndingsAsReplies(bare)));
+      const model = withReasoningSplit(withScrubbedReplies(sent, this.#secrets));
+      return withRetries(withTruncationWarning(model, this.#warn), this.#settings.retries);
     });
   }
 
@@ -114,8 +124,12 @@ export class ModelPool {
 
   openEmbedder(spec: string): Promise<Embedder> {
     return this.#embedders.get(spec, async () => {
-      const embedder = await this.#connector.embedder(this.#targetOf(spec));
-      return withBatches(this.#scheduled(withModelErrors(embedder, this.#secrets)));
+      const target = this.#targetOf(spec);
+      const bare = withModelErrors(await this.#connector.embedder(target), this.#secrets);
+      const gate = this.#gateOf(bare, spec, target);
+      const limited = withEmbedderLimit(this.#timed(bare), gate);
+      const retried = withRetries(limited, this.#settings.retries);
+      return withBatches(withBatchesWithin(retried, gate.rates));
     });
   }
 
@@ -128,13 +142,25 @@ export class ModelPool {
     return targetOf(source, this.#settings.definitions ?? {});
   }
 
-  /** Retries sleep outside the limit, and the timeout starts inside it, after any training. */
-  #scheduled<T extends Model | Embedder>(callee: T, worker?: WorkerModels): T {
-    const { retries, timeoutSeconds } = this.#settings;
-    const timed = withTimeout(callee, timeoutSeconds);
-    const patient = worker
+  #gateOf(callee: Callee, source: ModelSource, { description }: Target): EndpointGate {
+    const { definitions = {} } = this.#settings;
+    const isAlias = typeof source === 'string' && Object.hasOwn(definitions, source);
+    const limits: EndpointLimits = (isAlias && definitions[source]) || {};
+    return this.#limits.gateOf(callee, limits, description.isLocal === true);
+  }
+
+  /** Any definition may turn out to share its endpoint with another. */
+  #countsRequests(): boolean {
+    return [this.#settings, ...Object.values(this.#settings.definitions ?? {})].some(
+      ({ requestsPerMinute }) => requestsPerMinute !== undefined,
+    );
+  }
+
+  /** The timeout starts after any training. */
+  #timed<T extends Model | Embedder>(callee: T, worker?: WorkerModels): T {
+    const timed = withTimeout(callee, this.#settings.timeoutSeconds);
+    return worker
       ? around(timed, (attempt, options) => worker.available().then(() => attempt(options)))
       : timed;
-    return withRetries(withLimit(patient, this.#limits), retries);
   }
 }

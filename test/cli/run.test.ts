@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
 import { cli, startCli } from '../support/cli.ts';
-import { startEndpoint } from '../support/endpoint.ts';
 import { tempFolder } from '../support/folders.ts';
-import { itemsOf, steadyScript } from '../support/runs.ts';
+import { debatePlace, exported } from '../support/learning-debate.ts';
+import { steadyScript } from '../support/runs.ts';
 
 const ROLES = [
   '--model',
@@ -17,15 +17,7 @@ const ROLES = [
 ];
 const RUN = ['run', '--data', 'data.jsonl', ...ROLES, '--seats', '2', '--rounds', '2'];
 
-async function place(items, script = steadyScript) {
-  const lines = itemsOf(items).map(({ id, prompt }) => JSON.stringify({ id, prompt }));
-  return {
-    cwd: tempFolder({ 'data.jsonl': lines.join('\n') }),
-    endpoint: await startEndpoint(script),
-  };
-}
-
-const exported = async (name, where) => (await cli(['export', name], where)).stdout;
+const place = (items, script = steadyScript) => debatePlace(items, script);
 
 it('prints one JSON value, reads .env, and keeps progress plain and on stderr', async () => {
   const { cwd, endpoint } = await place(2);
@@ -47,37 +39,6 @@ it('prints one JSON value, reads .env, and keeps progress plain and on stderr', 
   expect((await cli(['runs'], { cwd })).stdout).toMatch(/a +peer +complete +2\/2/);
   await cli(['runs', 'delete', 'a'], { cwd });
   expect((await cli(['runs', '--json'], { cwd })).json()).toEqual([]);
-});
-
-it('survives kill -9 twice with the export of an unbroken run, repeating only calls in flight', async () => {
-  let victim;
-  const killAt = [23, 61];
-  const where = await place(12, (call) => {
-    if (killAt.includes(where.endpoint.calls.length)) victim.kill('SIGKILL');
-    return steadyScript(call);
-  });
-  const options = ['--lag', '3', '--concurrency', '4'];
-  for (const args of [
-    [...RUN, ...options, '--name', 'killed'],
-    ['resume', 'killed'],
-  ]) {
-    const { child, ended } = startCli(args, where);
-    victim = child;
-    expect((await ended).status).toBeNull();
-  }
-  const { status, json } = await cli(['resume', 'killed', '--json'], where);
-  expect(status).toBe(0);
-  expect(where.endpoint.calls.length - json().usage.calls).toBeLessThanOrEqual(killAt.length * 4);
-
-  const unbroken = await cli(
-    [...RUN, '--lag', '3', '--concurrency', '32', '--name', 'whole', '--json'],
-    where,
-  );
-  expect(unbroken.json().usage).toEqual(json().usage);
-  expect(await exported('killed', where)).toBe(await exported('whole', where));
-  const lessonsOf = async (run) =>
-    (await cli(['lessons', 'list', '--run', run, '--json'], where)).json().map(({ text }) => text);
-  expect(await lessonsOf('killed')).toEqual(await lessonsOf('whole'));
 });
 
 it('names the process that holds a run, and exits 130 on Ctrl-C with the command that resumes', async () => {

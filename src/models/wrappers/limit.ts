@@ -1,71 +1,115 @@
-import { setMaxListeners } from 'node:events';
-import PQueue from 'p-queue';
-import { type CallOptions, type Embedder, type Model, ModelError } from '../../core/model.ts';
-import { type Attempt, around } from './around.ts';
-import { sleep } from './sleep.ts';
+import type { Callee, Embedder, Model } from '../../core/model.ts';
+import type { Notify } from '../../core/notices.ts';
+import { type SharedState, stateInMemory } from '../../core/shared-state.ts';
+import type { EndpointLimits } from '../definitions.ts';
+import { withGenerate } from './around.ts';
+import { EndpointGate } from './endpoint-gate.ts';
+import type { Rates } from './rate-window.ts';
+import { Slots } from './slots.ts';
+import { needsOfRequest, needsOfTexts } from './token-needs.ts';
 
-interface Lane {
-  /** Present if the endpoint has a limit of its own. */
-  queue?: PQueue;
-  pausedUntil: number;
+export interface LimitSettings extends Rates {
+  concurrency: number;
+  shared?: SharedState;
 }
 
-const PAUSED = Symbol('paused');
+/** Each stage of a workflow has a pool of its own, and a minute does not end with a stage. */
+const STATE_OF_PROCESS = stateInMemory();
 
-/** One limit on calls in flight, and each endpoint's own limit and pause. */
+const LIMITS = ['requestsPerMinute', 'tokensPerMinute', 'concurrency'] as const;
+
+interface Endpoint {
+  gate: EndpointGate;
+  /** The lowest that the definitions of its models give. */
+  own: EndpointLimits;
+}
+
+/** One limit on calls in flight, and each endpoint's own limits. */
 export class CallLimits {
-  readonly #shared: PQueue;
-  readonly #lanes = new Map<string, Lane>();
+  /** Where the rates are counted. */
+  shared: SharedState;
+  readonly #settings: LimitSettings;
+  readonly #notify: Notify;
+  readonly #slots: Slots;
+  readonly #endpoints = new Map<string, Endpoint>();
 
-  constructor(concurrency: number) {
-    this.#shared = new PQueue({ concurrency });
+  constructor(settings: LimitSettings, notify: Notify) {
+    this.shared = settings.shared ?? STATE_OF_PROCESS;
+    this.#settings = settings;
+    this.#notify = notify;
+    this.#slots = new Slots(settings.concurrency);
   }
 
-  laneOf({ endpoint, maxInFlight }: Model | Embedder): Lane {
-    const lane = this.#lanes.get(endpoint) ?? { pausedUntil: 0 };
-    this.#lanes.set(endpoint, lane);
-    if (maxInFlight !== undefined) {
-      lane.queue ??= new PQueue();
-      lane.queue.concurrency = Math.min(lane.queue.concurrency, maxInFlight);
+  /** The run's rates are for servers, so they leave out a callee that `isLocal`. */
+  gateOf(callee: Callee, limits: EndpointLimits, isLocal: boolean): EndpointGate {
+    const name = limits.limitGroup ?? callee.endpoint;
+    const { gate, own } = this.#endpointNamed(name);
+    for (const key of LIMITS) {
+      const [before, given] = [own[key], limits[key]];
+      if (given === undefined || given === before) continue;
+      own[key] = Math.min(before ?? given, given);
+      if (before === undefined) continue;
+      const message =
+        `Models at ${name} have a ${key} of ${before} and of ${given}, so ${own[key]} holds for ` +
+        'them together. To count a model apart, give it a limitGroup.';
+      this.#notify({ type: 'notice', message });
     }
-    return lane;
+    const defaults: Rates = isLocal ? {} : this.#settings;
+    gate.rates.requestsPerMinute = own.requestsPerMinute ?? defaults.requestsPerMinute;
+    gate.rates.tokensPerMinute = own.tokensPerMinute ?? defaults.tokensPerMinute;
+    gate.lane.limit.lowerMostTo(
+      Math.min(own.concurrency ?? Infinity, callee.maxInFlight ?? Infinity),
+    );
+    return gate;
   }
 
-  /** The endpoint admits a call first, so that waiting for it holds no shared slot. */
-  run<Result>(lane: Lane, attempt: Attempt<Result>, options: CallOptions): Promise<Result> {
-    // Every waiting call listens to the run's one signal, which is not a leak.
-    if (options.signal) setMaxListeners(0, options.signal);
-    const run = (): Promise<Result> => this.#runUnpaused(lane, attempt, options);
-    return lane.queue ? lane.queue.add(run, options) : run();
-  }
-
-  async #runUnpaused<Result>(
-    lane: Lane,
-    attempt: Attempt<Result>,
-    options: CallOptions,
-  ): Promise<Result> {
-    const inSlot = async (): Promise<Result | typeof PAUSED> => {
-      // The pause may have begun while this call waited for its slot.
-      if (lane.pausedUntil > performance.now()) return PAUSED;
-      try {
-        return await attempt(options);
-      } catch (error) {
-        if (error instanceof ModelError && error.fault === 'transient' && error.retryAfterMs) {
-          lane.pausedUntil = Math.max(lane.pausedUntil, performance.now() + error.retryAfterMs);
-        }
-        throw error;
-      }
+  #endpointNamed(name: string): Endpoint {
+    const shared: SharedState = { update: (key, change) => this.shared.update(key, change) };
+    const endpoint = this.#endpoints.get(name) ?? {
+      gate: new EndpointGate(name, this.#slots, shared, this.#notify),
+      own: {},
     };
-    for (;;) {
-      const pauseMs = lane.pausedUntil - performance.now();
-      if (pauseMs > 0) await sleep(Math.ceil(pauseMs), options.signal);
-      const result = await this.#shared.add(inSlot, options);
-      if (result !== PAUSED) return result;
-    }
+    this.#endpoints.set(name, endpoint);
+    return endpoint;
   }
 }
 
-export function withLimit<T extends Model | Embedder>(callee: T, limits: CallLimits): T {
-  const lane = limits.laneOf(callee);
-  return around(callee, (attempt, options) => limits.run(lane, attempt, options));
+export const withLimit = (model: Model, gate: EndpointGate): Model =>
+  withGenerate(model, (request, options = {}) =>
+    gate.pass({
+      name: model.name,
+      options,
+      send: () => model.generate(request, options),
+      needs: () => needsOfRequest(request),
+      tokensUsed: ({ usage }) => usage.inputTokens + usage.outputTokens,
+    }),
+  );
+
+export const withEmbedderLimit = (embedder: Embedder, gate: EndpointGate): Embedder => ({
+  ...embedder,
+  embed: (texts, options = {}) =>
+    gate.pass({
+      name: embedder.name,
+      options,
+      send: () => embedder.embed(texts, options),
+      needs: () => needsOfTexts(texts),
+      tokensUsed: ({ inputTokens }) => inputTokens,
+    }),
+});
+
+/** Halves a batch until each part is sure to fit in a minute's tokens. */
+export function withBatchesWithin(embedder: Embedder, rates: Rates): Embedder {
+  const embed: Embedder['embed'] = async (texts, options) => {
+    const limit = rates.tokensPerMinute;
+    if (limit === undefined || texts.length < 2 || needsOfTexts(texts).most <= limit) {
+      return embedder.embed(texts, options);
+    }
+    const first = await embed(texts.slice(0, texts.length >> 1), options);
+    const second = await embed(texts.slice(texts.length >> 1), options);
+    return {
+      vectors: [...first.vectors, ...second.vectors],
+      inputTokens: first.inputTokens + second.inputTokens,
+    };
+  };
+  return { ...embedder, embed };
 }

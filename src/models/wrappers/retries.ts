@@ -1,4 +1,4 @@
-import { type Embedder, type Model, ModelError } from '../../core/model.ts';
+import { asksToSlowDown, type Embedder, type Model, ModelError } from '../../core/model.ts';
 import { counted } from '../../core/text.ts';
 import { SuspectSetupError } from '../wire/failures.ts';
 import { around } from './around.ts';
@@ -17,6 +17,7 @@ export function withRetries<T extends Model | Embedder>(callee: T, retries: numb
   let answers = 0;
   return around(callee, async (attempt, options) => {
     let used = 0;
+    let lostRaces = 0;
     let answersSeen = answers;
     for (let tries = 1; ; tries++) {
       try {
@@ -27,14 +28,15 @@ export function withRetries<T extends Model | Embedder>(callee: T, retries: numb
         options.signal?.throwIfAborted();
         if (!(error instanceof ModelError) || error.fault !== 'transient') throw error;
         const isSuspect = error instanceof SuspectSetupError && answers === 0;
-        if (used >= (isSuspect ? Math.min(retries, QUICK_RETRIES) : retries)) {
+        // Losing a rate limit's race to other calls is queueing, not failing.
+        const lostRace = retries > 0 && asksToSlowDown(error) && answers > answersSeen;
+        if (!lostRace && used >= (isSuspect ? Math.min(retries, QUICK_RETRIES) : retries)) {
           const message = `${error.message} (after ${counted(tries, 'try', 'tries')})`;
           throw new ModelError(isSuspect ? 'fatal' : 'transient', message, error.retryAfterMs);
         }
-        const waitMs = error.retryAfterMs || backoffMs(used);
-        // Losing a rate limit's race to other calls is queueing, not failing.
-        const lostRace = error.retryAfterMs !== undefined && answers > answersSeen;
-        if (!lostRace) used++;
+        const waitMs = error.retryAfterMs || backoffMs(Math.max(used, lostRaces));
+        if (lostRace) lostRaces++;
+        else used++;
         answersSeen = answers;
         await sleep(waitMs, options.signal);
       }

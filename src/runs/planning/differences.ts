@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Item } from '../../core/records.ts';
 import { counted, excerpt } from '../../core/text.ts';
+import { withoutLimits } from '../../models/definitions.ts';
 import type { RunSettings } from './settings.ts';
 
 /** Settings under the names that the user knows them by. */
@@ -52,7 +53,7 @@ function byFlag(settings: RunSettings): Record<string, unknown> {
       Object.fromEntries(
         Object.entries(settings.models).map(([alias, definition]) => [
           alias,
-          { ...definition, apiKeyEnv: undefined, headers: undefined },
+          { ...withoutLimits(definition), apiKeyEnv: undefined, headers: undefined },
         ]),
       ),
     ),

@@ -1,7 +1,7 @@
 import { ElenchusError } from '../../core/errors.ts';
 import type { Model, Price } from '../../core/model.ts';
 import type { SetupContext } from '../../core/notices.ts';
-import { type SharedState, stateInMemory } from '../../core/shared-state.ts';
+import type { SharedState } from '../../core/shared-state.ts';
 import { type ModelDefinition, withoutSecrets } from '../../models/definitions.ts';
 import { ModelPool, type ModelSource, nameOf } from '../../models/pool.ts';
 import { isSmallByName } from '../../models/size.ts';
@@ -44,7 +44,6 @@ export class Roster {
   readonly pool: ModelPool;
   private readonly aliases: Record<string, ModelDefinition>;
   private readonly members = new Map<ModelSource, Member>();
-  private shared = stateInMemory();
 
   constructor(options: RunOptions, context: SetupContext) {
     const { concurrency, retries, timeout } = limitsOf(options);
@@ -61,7 +60,6 @@ export class Roster {
         timeoutSeconds: timeout,
         requestsPerMinute,
         tokensPerMinute,
-        shared: { update: (key, change) => this.shared.update(key, change) },
       },
       context,
     );
@@ -69,7 +67,7 @@ export class Roster {
 
   /** Counts the endpoints' rates with other processes. A plan is made before its store opens. */
   shareRates(shared: SharedState): void {
-    this.shared = shared;
+    this.pool.shareRates(shared);
   }
 
   /** Checks a model's name, with no network, and gives it a place in the run. */
