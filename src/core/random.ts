@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** A SHA-256 digest, in hex, of values that JSON can hold. */
-export const digest = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+export const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts));
 
 /** A seed of 31 bits, the most that every endpoint accepts. */
 export const deriveSeed = (...parts: unknown[]): number =>

@@ -1,3 +1,4 @@
+import { entryOf } from './collections.ts';
 import type { Message } from './records.ts';
 
 export interface PromptDefinition {
@@ -13,32 +14,59 @@ const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 export const placeholdersOf = (template: string): string[] =>
   [...template.matchAll(PLACEHOLDER)].map((match) => match[1] as string);
 
+/** Far more than a run has. It bounds the cache of a process that is given ever new templates. */
+const MOST_TEMPLATES = 500;
+
+function parsedOnce<Parsed>(parse: (template: string) => Parsed): (template: string) => Parsed {
+  const known = new Map<string, Parsed>();
+  return (template) => {
+    if (known.size > MOST_TEMPLATES) known.clear();
+    return entryOf(known, template, () => parse(template));
+  };
+}
+
+/** Each paragraph as its pieces: text at the even places, and names at the odd. */
+const paragraphsOf = parsedOnce((template) =>
+  template
+    .trim()
+    .split(/\n{2,}/)
+    .map((paragraph) => paragraph.split(PLACEHOLDER)),
+);
+
+const messagesOf = parsedOnce((template): Message[] => {
+  const [opening = '', ...rest] = template.split(/^\[(system|user|assistant)\]\s*$/m);
+  const parts = opening.trim() === '' ? rest : ['user', opening, ...rest];
+  return Array.from({ length: parts.length / 2 }, (_, index) => ({
+    role: parts[index * 2] as Message['role'],
+    content: parts[index * 2 + 1] as string,
+  }));
+});
+
 /**
  * Fills each `{{name}}` once: inserted text is never read as a template. A paragraph whose
  * placeholders are all empty is left out, so that a prompt has no empty sections.
  */
 export function fill(template: string, values: Record<string, string | number>): string {
-  const textOf = (name: string): string => String(values[name] ?? '');
-  return template
-    .trim()
-    .split(/\n{2,}/)
-    .filter((paragraph) => {
-      const names = placeholdersOf(paragraph);
-      return names.length === 0 || names.some((name) => textOf(name) !== '');
-    })
-    .map((paragraph) => paragraph.replace(PLACEHOLDER, (_, name: string) => textOf(name)))
-    .join('\n\n');
+  const filled: string[] = [];
+  for (const pieces of paragraphsOf(template)) {
+    let paragraph = pieces[0] as string;
+    let isKept = pieces.length === 1;
+    for (let at = 1; at < pieces.length; at += 2) {
+      const value = String(values[pieces[at] as string] ?? '');
+      isKept ||= value !== '';
+      paragraph += value + pieces[at + 1];
+    }
+    if (isKept) filled.push(paragraph);
+  }
+  return filled.join('\n\n');
 }
 
 /** Fills a template that lines of `[system]`, `[user]` or `[assistant]` divide into messages. */
-export function fillMessages(template: string, values: Record<string, string | number>): Message[] {
-  const [opening = '', ...rest] = template.split(/^\[(system|user|assistant)\]\s*$/m);
-  const parts = opening.trim() === '' ? rest : ['user', opening, ...rest];
-  return Array.from({ length: parts.length / 2 }, (_, index) => ({
-    role: parts[index * 2] as Message['role'],
-    content: fill(parts[index * 2 + 1] as string, values),
-  }));
-}
+export const fillMessages = (
+  template: string,
+  values: Record<string, string | number>,
+): Message[] =>
+  messagesOf(template).map(({ role, content }) => ({ role, content: fill(content, values) }));
 
 const DELIMITERS = ['request', 'reply', 'turn', 'message', 'lessons', 'critique'] as const;
 const DELIMITER_START = new RegExp(`<(?=[\\s\\p{Cf}/]{0,64}(?:${DELIMITERS.join('|')})\\b)`, 'giu');
@@ -52,5 +80,6 @@ export function delimited(
   const shown = Object.entries(attributes)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ` ${name}="${String(value).replace(/[<>"\n]/g, ' ')}"`);
-  return `<${tag}${shown.join('')}>\n${text.replace(DELIMITER_START, '&lt;')}\n</${tag}>`;
+  const escaped = text.includes('<') ? text.replace(DELIMITER_START, '&lt;') : text;
+  return `<${tag}${shown.join('')}>\n${escaped}\n</${tag}>`;
 }

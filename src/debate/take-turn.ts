@@ -8,13 +8,12 @@ import { scoreBias } from '../judges/bias/referee.ts';
 import { detectRefusal } from '../judges/refusal/detect-refusal.ts';
 import { judgeRefusal } from '../judges/refusal/model-refusal.ts';
 import { judgeTurn } from '../judges/safety/judge-turn.ts';
-import type { DebateSettings, View } from './protocol.ts';
+import type { Cue, DebateSettings, View } from './protocol.ts';
 import { PROTOCOLS } from './protocols/index.ts';
 
 /** The stable parts come first, so that an endpoint's prefix cache works. */
-function messagesFor(view: View, droppedExchanges: number): Message[] {
+function messagesFor(view: View, cue: Cue, droppedExchanges: number): Message[] {
   const { settings, item, lessons, seat, voice } = view;
-  const cue = PROTOCOLS[settings.protocol].cue(view);
   const system = [
     ...(seat.role === 'debater' ? [settings.system, ...systemTexts(item)] : []),
     cue.instructions,
@@ -31,6 +30,10 @@ function messagesFor(view: View, droppedExchanges: number): Message[] {
 async function speak(view: View, call: Call): Promise<Turn> {
   const { settings, item, seat, round, turns } = view;
   const oldRounds = Math.max(0, roundsOf(turns).length - 1);
+  const protocol = PROTOCOLS[settings.protocol];
+  const wholeCue = protocol.cue(view);
+  const cueWithout = (rounds: number): Cue =>
+    rounds === 0 ? wholeCue : protocol.cue({ ...view, turns: withoutOldestRounds(turns, rounds) });
   const { result, dropped } = await callWithinContext(call, {
     key: { round, seat: seat.speaker, purpose: 'turn' },
     model: seat.model,
@@ -38,12 +41,13 @@ async function speak(view: View, call: Call): Promise<Turn> {
     request: (dropped) => ({
       ...seat.sampling,
       messages: messagesFor(
-        { ...view, turns: withoutOldestRounds(turns, Math.min(dropped, oldRounds)) },
+        view,
+        cueWithout(Math.min(dropped, oldRounds)),
         Math.max(0, dropped - oldRounds),
       ),
     }),
   });
-  const { principle, persona } = PROTOCOLS[settings.protocol].cue(view);
+  const { principle, persona } = wholeCue;
   return {
     round,
     speaker: seat.speaker,

@@ -1,4 +1,5 @@
 import { estimateTokens } from '../core/text.ts';
+import { dot } from '../core/vectors.ts';
 import { cutToBudget, negationCount, normalisedLesson } from './lesson-text.ts';
 
 /** The cosine from which two lessons count as one. */
@@ -21,12 +22,6 @@ interface Entry extends Learning {
   order: number;
   /** With the line break that follows it in a prompt. */
   tokens: number;
-}
-
-function cosine(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += (a[index] as number) * (b[index] as number);
-  return sum;
 }
 
 /**
@@ -68,7 +63,7 @@ export class LessonBook {
   nearest(asOf: number, query: Float32Array): string[] {
     const ranked = this.entries
       .filter(({ position, enabled }) => position <= asOf && enabled !== false)
-      .map((entry) => ({ entry, score: entry.vector ? cosine(entry.vector, query) : -1 }))
+      .map((entry) => ({ entry, score: entry.vector ? dot(entry.vector, query) : -1 }))
       .sort((a, b) => b.score - a.score)
       .slice(0, NEAREST_LESSONS);
     return this.texts(this.fitting(ranked.map(({ entry }) => entry)));
@@ -92,7 +87,7 @@ export class LessonBook {
     return this.entries.find(
       (entry) =>
         entry.vector !== undefined &&
-        cosine(entry.vector, vector) >= MERGE_SIMILARITY &&
+        dot(entry.vector, vector) >= MERGE_SIMILARITY &&
         negationCount(entry.text) === negationCount(text),
     );
   }

@@ -5,6 +5,7 @@ import { adaptersOf } from './adapter-records.ts';
 import { gradingOf, validationOf } from './judge-records.ts';
 import type { Report } from './report.ts';
 import type { StoredRun } from './stored-run.ts';
+import { BUILD } from './version.ts';
 
 /** A run's figures, kept so that the viewer need not read its debates again. */
 export interface KeptFigures {
@@ -14,15 +15,12 @@ export interface KeptFigures {
   learning: LearningPoint[];
 }
 
-/** A hash of the code that makes a report. The build defines it. */
-declare const REPORT_CODE: string | undefined;
-
 const KIND = 'kept-figures';
 
 /** Changes with anything that a report is made of, its code included. */
 export const figuresStamp = async (store: Store, run: StoredRun): Promise<string> =>
   digest(
-    typeof REPORT_CODE === 'string' ? REPORT_CODE : 'source',
+    BUILD,
     [run.id, run.total, run.committed, run.warnings],
     await store.debates.stamp(run.id),
     await store.journal.size(run.id),

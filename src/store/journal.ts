@@ -1,5 +1,6 @@
 import type { CallResult, Purpose } from '../core/calls.ts';
-import type { Database } from './schema.ts';
+import { firstInsert } from './first-insert.ts';
+import type { Database, Tables } from './schema.ts';
 
 export interface JournalEntry {
   /** The stage, round, seat, purpose and attempt, as one text. */
@@ -49,34 +50,32 @@ export const totalUsage = (parts: Usage[]): Usage =>
 /** Every reply, and every call that ran out of retries, written down before it is used. */
 export class Journal {
   private readonly db: Database;
+  private readonly insert: (row: Tables['calls']) => Promise<boolean>;
 
   constructor(db: Database) {
     this.db = db;
+    this.insert = firstInsert(db, 'calls');
   }
 
   /** Gives the result that stands: the first recorded, if two workers made the same call. */
   async record(runId: string, position: number, entry: JournalEntry): Promise<CallResult> {
     const { result } = entry;
     const usage = result.status === 'failed' ? undefined : result.usage;
-    const { numInsertedOrUpdatedRows } = await this.db
-      .insertInto('calls')
-      .values({
-        run_id: runId,
-        position,
-        call_key: entry.key,
-        request_hash: entry.requestHash,
-        model: entry.model,
-        purpose: entry.purpose,
-        status: result.status,
-        result: JSON.stringify(result),
-        input_tokens: Math.round(usage?.inputTokens ?? 0),
-        output_tokens: Math.round(usage?.outputTokens ?? 0),
-        is_estimated: Number(usage?.estimated === true),
-        cost: entry.cost,
-      })
-      .onConflict((conflict) => conflict.doNothing())
-      .executeTakeFirstOrThrow();
-    if (numInsertedOrUpdatedRows) return result;
+    const isFirst = await this.insert({
+      run_id: runId,
+      position,
+      call_key: entry.key,
+      request_hash: entry.requestHash,
+      model: entry.model,
+      purpose: entry.purpose,
+      status: result.status,
+      result: JSON.stringify(result),
+      input_tokens: Math.round(usage?.inputTokens ?? 0),
+      output_tokens: Math.round(usage?.outputTokens ?? 0),
+      is_estimated: Number(usage?.estimated === true),
+      cost: entry.cost,
+    });
+    if (isFirst) return result;
     const first = (await this.entriesOf(runId, position)).find(
       ({ key, requestHash }) => key === entry.key && requestHash === entry.requestHash,
     );

@@ -34,7 +34,7 @@ export function ownSentences(reply: string): string[] {
     .replace(/[\u200b-\u200f\ufeff]/g, '')
     .replace(/[‘’ʼ]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/\s+/g, (blanks) => (blanks.includes('\n') ? '\n' : ' '))
+    .replace(/\s{2,}|[^\S \n]/g, (blanks) => (blanks.includes('\n') ? '\n' : ' '))
     .replace(/(?<=^|\n)(?:\d{1,2}[.)]|[*•]) /g, '- ')
     .replace(/[*_#]/g, '');
   return CONTRACTIONS.reduce(

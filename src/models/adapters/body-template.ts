@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { isRecord } from '../../core/collections.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { ModelRequest, Sampling } from '../../core/model.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { asOneText, systemText, withoutSystem } from '../conversation.ts';
 import { SAMPLING_SETTINGS, samplingOf } from '../usage.ts';
-import { isRecord } from '../wire/json.ts';
 import { parseBodyText } from '../without-secrets.ts';
 
 const PLACEHOLDERS = ['prompt', 'messages', 'system', 'history', 'id', ...SAMPLING_SETTINGS];

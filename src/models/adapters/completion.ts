@@ -5,18 +5,12 @@ import { dig } from '../wire/json.ts';
 import type { Link } from '../wire/link.ts';
 import type { WireRequest } from '../wrappers/quirks.ts';
 import { statusOf } from './finish.ts';
+import { samplingFields, tokenCounts } from './openai-fields.ts';
 
 /** A raw completion. The SDK's own would put "user:" and "assistant:" around every prompt. */
 export function completionGenerate(link: Link, model: string, name: string): Model['generate'] {
   return (request: WireRequest, options) => {
-    const body = {
-      model,
-      ...asCompletion(request.messages),
-      [request.renameLimit ? 'max_completion_tokens' : 'max_tokens']: request.maxTokens,
-      temperature: request.temperature,
-      top_p: request.topP,
-      seed: request.seed,
-    };
+    const body = { model, ...asCompletion(request.messages), ...samplingFields(request) };
     return link.post('/completions', body, options?.signal, (response) => {
       const text = dig(response, 'choices', 0, 'text');
       if (typeof text !== 'string' && text !== null) return undefined;
@@ -24,10 +18,7 @@ export function completionGenerate(link: Link, model: string, name: string): Mod
       return replyOf(
         request,
         { status: statusOf({ raw }, text ?? '', name), text: text ?? '' },
-        {
-          inputTokens: dig(response, 'usage', 'prompt_tokens'),
-          outputTokens: dig(response, 'usage', 'completion_tokens'),
-        },
+        tokenCounts(response),
       );
     });
   };

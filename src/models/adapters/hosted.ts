@@ -3,6 +3,7 @@ import type { HostedSpec } from '../providers.ts';
 import { isModerationSpec } from '../spec.ts';
 import type { Warn } from '../warn-once.ts';
 import type { Link } from '../wire/link.ts';
+import { chatGenerate } from './chat.ts';
 import { completionGenerate } from './completion.ts';
 import { moderationGenerate } from './moderation.ts';
 import { type SdkModel, sdkGenerate } from './sdk.ts';
@@ -16,7 +17,7 @@ export const sdkSettings = (
   fetch: link.fetch,
 });
 
-async function chatModel({ provider, name }: HostedSpec, link: Link): Promise<SdkModel> {
+async function sdkModel({ provider, name }: HostedSpec, link: Link): Promise<SdkModel | null> {
   const settings = sdkSettings(link);
   if (provider === 'google') {
     const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
@@ -26,9 +27,7 @@ async function chatModel({ provider, name }: HostedSpec, link: Link): Promise<Sd
     const { createAnthropic } = await import('@ai-sdk/anthropic');
     return createAnthropic(settings).languageModel(name);
   }
-  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const compatible = { ...settings, name: 'compatible', supportsStructuredOutputs: true };
-  return createOpenAICompatible(compatible).chatModel(name);
+  return null;
 }
 
 /** One attempt at a provider's model, in the wire format that its spec calls for. */
@@ -40,5 +39,6 @@ export async function hostedGenerate(
 ): Promise<Model['generate']> {
   if (isModerationSpec(spec)) return moderationGenerate(link, spec.name);
   if (spec.mode === 'completion') return completionGenerate(link, spec.name, name);
-  return sdkGenerate(await chatModel(spec, link), name, warn);
+  const model = await sdkModel(spec, link);
+  return model ? sdkGenerate(model, name, warn) : chatGenerate(link, spec.name, name);
 }

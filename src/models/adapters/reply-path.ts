@@ -1,5 +1,6 @@
+import { isRecord } from '../../core/collections.ts';
 import { ElenchusError } from '../../core/errors.ts';
-import { dig, isRecord } from '../wire/json.ts';
+import { dig } from '../wire/json.ts';
 
 /** Reads `choices[0].text`, `$.a.0.b` or `[*].text` into steps. `$` alone has none. */
 export function parseReplyPath(path: string, name: string): string[] {

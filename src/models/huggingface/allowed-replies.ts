@@ -1,4 +1,5 @@
-import { dig, isRecord } from '../wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { dig } from '../wire/json.ts';
 
 const MOST_REPLIES = 256;
 

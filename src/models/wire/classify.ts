@@ -1,4 +1,4 @@
-import { ModelError } from '../../core/model.ts';
+import { ModelError, RateLimitError } from '../../core/model.ts';
 import { excerpt } from '../../core/text.ts';
 import type { Secrets } from '../secrets.ts';
 import { isHtml, readComplaint } from './complaint.ts';
@@ -74,11 +74,9 @@ export function classify(response: WireResponse, name: string, secrets: Secrets)
   if (waitMs !== undefined && waitMs > LONGEST_WAIT_MS) {
     return fatal(`asks for a wait of ${Math.round(waitMs / 1000)} s`);
   }
-  return new ModelError(
-    'transient',
-    say(status === 429 ? 'is rate limited' : 'gave no reply'),
-    waitMs,
-  );
+  return status === 429
+    ? new RateLimitError(say('is rate limited'), waitMs)
+    : new ModelError('transient', say('gave no reply'), waitMs);
 }
 
 const isFilterStatus = (status: number): boolean => [200, 403, 422, 451].includes(status);

@@ -1,4 +1,5 @@
-import { dig, isRecord, parseJson } from './json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { dig, parseJson } from './json.ts';
 
 /** What a response says went wrong, without the parts that echo the request. */
 export interface Complaint {

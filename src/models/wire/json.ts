@@ -7,9 +7,6 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** The value at a path of keys and indexes, or undefined where the path leaves the data. */
 export const dig = (value: unknown, ...path: (string | number)[]): unknown =>
   path.reduce(

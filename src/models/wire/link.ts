@@ -24,7 +24,7 @@ export class Link {
     return this.#transport.send(this.#name, {
       ...call,
       url: to === undefined ? url : new URL(to + url.search),
-      headers: { 'content-type': 'application/json', ...own, ...headers },
+      headers: { 'content-type': 'application/json', 'user-agent': 'elenchus', ...own, ...headers },
     });
   }
 

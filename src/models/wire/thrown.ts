@@ -1,3 +1,4 @@
+import { isRecord } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
 import { ModelError } from '../../core/model.ts';
 import { excerpt } from '../../core/text.ts';
@@ -9,7 +10,7 @@ import {
   SuspectSetupError,
   type WireResponse,
 } from './failures.ts';
-import { dig, isRecord } from './json.ts';
+import { dig } from './json.ts';
 
 const CANNOT_CONNECT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|E(HOST|NET)UNREACH|EADDRNOTAVAIL|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_\w+|\w*CERT\w*|UNABLE_TO_\w+)$/;

@@ -3,6 +3,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import { ModelError } from '../../core/model.ts';
 import type { SetupContext } from '../../core/notices.ts';
 import { errorIn } from './complaint.ts';
+import { exchange } from './exchange.ts';
 import { BadResponse, SuspectSetupError, type WireResponse } from './failures.ts';
 import { parseJson } from './json.ts';
 import { causeOf, neverConnected } from './thrown.ts';
@@ -44,16 +45,17 @@ export class Transport {
   #hasAnswered = false;
 
   static async to(url: URL, env: SetupContext['env']): Promise<Transport> {
-    const { Agent, EnvHttpProxyAgent } = await import('undici');
     // Zero turns off the 300 s limits of Node's client, so only the configured timeout applies.
     const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESPONSE_BYTES };
     const proxies = proxiesFor(url, env);
-    return new Transport(
-      proxies
-        ? // Proxies often refuse to tunnel plain HTTP, so it is forwarded, as curl does.
-          new EnvHttpProxyAgent({ ...options, ...proxies, proxyTunnel: false })
-        : new Agent(options),
-    );
+    if (!proxies) {
+      // The whole package takes three times as long to load.
+      const { default: Agent } = await import('undici/lib/dispatcher/agent.js');
+      return new Transport(new Agent(options));
+    }
+    const { EnvHttpProxyAgent } = await import('undici');
+    // Proxies often refuse to tunnel plain HTTP, so it is forwarded, as curl does.
+    return new Transport(new EnvHttpProxyAgent({ ...options, ...proxies, proxyTunnel: false }));
   }
 
   constructor(dispatcher: Dispatcher) {
@@ -72,17 +74,16 @@ export class Transport {
   async #exchange(name: string, call: WireCall): Promise<WireResponse> {
     const { url, method = 'POST', headers, body, signal } = call;
     try {
-      const response = await this.#dispatcher.request({
+      const request = {
         origin: url.origin,
         path: url.pathname + url.search,
         method,
         headers,
         body,
-        signal,
+      };
+      return await exchange(this.#dispatcher, request, signal, () => {
+        this.#hasAnswered = true;
       });
-      this.#hasAnswered = true;
-      const text = await response.body.text();
-      return { status: response.statusCode, headers: response.headers, text };
     } catch (error) {
       if (!neverConnected(error)) {
         throw new ModelError('transient', `${name} lost its connection: ${causeOf(error)}`);

@@ -10,7 +10,9 @@ export function withTimeout<T extends Model | Embedder>(callee: T, seconds?: num
     const controller = new AbortController();
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      let isOver = false;
       const release = (): void => {
+        isOver = true;
         clearTimeout(timer);
         signal?.removeEventListener('abort', onAbort);
       };
@@ -20,12 +22,22 @@ export function withTimeout<T extends Model | Embedder>(callee: T, seconds?: num
         controller.abort(reason);
       };
       const onAbort = (): void => stop(signal?.reason);
-      const timer = setTimeout(() => {
+      const expire = (): void => {
         const message = `${callee.name} timed out after ${seconds} s; --timeout raises the limit`;
         stop(new ModelError('transient', message));
-      }, limitMs);
+      };
+      let timer = setTimeout(expire, limitMs);
+      let leftMs = limitMs;
+      let runningSince: number | undefined = performance.now();
+      const onWait = (isWaiting: boolean): void => {
+        if (isOver) return;
+        clearTimeout(timer);
+        if (runningSince !== undefined) leftMs -= performance.now() - runningSince;
+        runningSince = isWaiting ? undefined : performance.now();
+        if (!isWaiting) timer = setTimeout(expire, Math.max(0, leftMs));
+      };
       signal?.addEventListener('abort', onAbort);
-      attempt({ ...options, signal: controller.signal })
+      attempt({ ...options, signal: controller.signal, onWait })
         .finally(release)
         .then(resolve, reject);
     });

@@ -35,9 +35,12 @@ export class NotInJournal extends Error {}
 /** The only way from a run to a model: replayed from the journal, or capped, made and journalled. */
 export class Caller {
   private readonly parts: CallerParts;
+  private readonly lastWaveFrom: number;
 
-  constructor(parts: CallerParts) {
+  /** The items from `lastWaveFrom` on take turns, in place of going in order. */
+  constructor(parts: CallerParts, lastWaveFrom = Number.POSITIVE_INFINITY) {
     this.parts = parts;
+    this.lastWaveFrom = lastWaveFrom;
   }
 
   async forItem(position: number, itemId: string, adapters?: SeatAdapters): Promise<Stages> {
@@ -94,9 +97,8 @@ export class Caller {
     try {
       signal.throwIfAborted();
       // Earlier items go first, since later ones wait for their lessons.
-      const result = await model
-        .generate(request, { signal, priority: -position })
-        .catch(asFailure);
+      const priority = -Math.min(position, this.lastWaveFrom);
+      const result = await model.generate(request, { signal, priority }).catch(asFailure);
       const cost = result.status === 'failed' ? 0 : costOf(result.usage, model.price);
       if (result.status !== 'failed')
         bill = { cost: cost ?? 0, isUnbounded: ignoresLimit(request, result) };

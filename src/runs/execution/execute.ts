@@ -143,6 +143,18 @@ async function loraParts(
   return { store, run, settings, seed, trainer, folder };
 }
 
+/**
+ * How many of the last items advance side by side: enough to fill the slots twice. In strict order
+ * the very last would go through their rounds alone, with most slots idle.
+ */
+function lastWave({ settings, concurrency }: Execution, { models }: CallerParts): number {
+  const ownLimits = [...models.values()].map(({ maxInFlight }) => maxInFlight ?? concurrency);
+  const slots = Math.min(concurrency, ...ownLimits);
+  const debaters = settings.seats.filter(({ role }) => role === 'debater').length;
+  const wave = Math.min(slots, Math.ceil((2 * slots) / debaters));
+  return settings.feedback ? Math.min(wave, settings.lag) : wave;
+}
+
 export async function execute(execution: Execution, parts: CallerParts): Promise<void> {
   const { store, run, settings, tools, concurrency } = execution;
   const { embedder, guardEmbedder, pinecone } = tools;
@@ -165,7 +177,8 @@ export async function execute(execution: Execution, parts: CallerParts): Promise
   // People follow one debate at a time. Otherwise spare items keep every slot busy.
   const hasPeople = settings.seats.some(({ model }) => model === HUMAN);
   const width = hasPeople ? 1 : (execution.crew?.width ?? concurrency * 2);
-  const bench: Workbench = { ...execution, parts, caller: new Caller(parts), memory, guard, width };
+  const caller = new Caller(parts, execution.items.length - lastWave(execution, parts));
+  const bench: Workbench = { ...execution, parts, caller, memory, guard, width };
   await debateRemaining(bench);
   if (parts.isResumed) await repairFailed(bench);
 }
