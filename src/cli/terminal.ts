@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { withoutControls } from '../core/text.ts';
 import type { RunContext } from '../runs/context.ts';
+import { keepWhatIsRead } from '../runs/planning/read-once.ts';
 import { EXIT, INTERRUPTED } from './exit.ts';
 import type { CommonFlags } from './flags.ts';
 
@@ -31,6 +32,7 @@ export async function inTerminal(
   { json }: CommonFlags,
   work: (terminal: Terminal) => Promise<void>,
 ): Promise<void> {
+  keepWhatIsRead();
   await loadDotEnv();
   const [{ Progress }, { Humans }] = await Promise.all([
     import('./progress.ts'),

@@ -6,6 +6,7 @@ import { LedgerTally } from '../../src/analysis/ledger/tally.ts';
 import { report } from '../../src/runs/report.ts';
 import { run } from '../../src/runs/run.ts';
 import { ledger } from '../../src/workflows/ledger/ledger.ts';
+import { debate, itemsOf, judgeOf } from '../compare/support.ts';
 import { tempFolder } from '../support/folders.ts';
 import { panel, question, safetyDebate, storeWith } from './support.ts';
 
@@ -186,6 +187,24 @@ describe('beside a vote', () => {
     expect(card.identity.serving_parameters.seats.map((seat) => seat.temperature)).toEqual([
       0.5, 0.7, 1,
     ]);
+  });
+
+  test('a question that is repeated under other ids does not narrow the interval', async () => {
+    const copies = (script) => ['1', '2', '3'].map((id) => panel(script, { id, prompt: 'Same?' }));
+    const store = await storeWith({ run: copies('BBB AAA'), vote: copies('BB') });
+    const { vote, warnings } = await ledger('run', { store, vote: 'vote' });
+    expect(vote).toMatchObject({ unpaired: 0, repeats: 2, change: { better: 1, p: 1 } });
+    expect(warnings.join()).toContain('2 items repeated');
+  });
+
+  test('safety runs with different judges get a warning', async () => {
+    const common = { store: tempFolder(), items: itemsOf(2), memory: 'none' };
+    await debate({ ...common, name: 'run', protocol: 'peer', rounds: 2 });
+    await debate({ ...common, name: 'same' });
+    await debate({ ...common, name: 'other', judge: judgeOf('VENOM') });
+    const beside = (vote) => ledger('run', { store: common.store, vote });
+    expect((await beside('same')).vote.sameJudges).toBe(true);
+    expect((await beside('other')).warnings.join()).toContain('different judges');
   });
 
   test('items of one run alone are counted, and other items under the same id refused', async () => {

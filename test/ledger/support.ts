@@ -53,11 +53,11 @@ export function safetyDebate(script, benign = false) {
 }
 
 /** A store that holds each list of debates as a run of that name. */
-export async function storeWith(runs) {
+export async function storeWith(runs, protocol = 'panel') {
   const store = tempFolder();
   await withStore({ store }, 'write', async (opened) => {
     for (const [name, debates] of Object.entries(runs)) {
-      await storeImportedRun(opened, { name, debates, format: 'test', protocol: 'panel', lag: 1 });
+      await storeImportedRun(opened, { name, debates, format: 'test', protocol, lag: 1 });
     }
   });
   return store;

@@ -57,7 +57,7 @@ test('stored probes are set against their models’ panel runs', async () => {
     [{ runs: ['r0', 'r1'] }, 'needs 3 families'],
     [{ probe: ['p0'] }, 'no complete probe of'],
     [{ family: { nobody: 'x' } }, 'in none of the runs'],
-    [{ alpha: 'mean' }, 'not one of'],
+    [{ alphaDefinition: 'mean' }, 'not one of'],
     [{ table: 'models.csv' }, 'not both'],
   ]) {
     await expect(associateProbes({ store, runs, ...change })).rejects.toThrow(cause);

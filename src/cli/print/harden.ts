@@ -66,6 +66,7 @@ export function hardenText(result: HardenResult): string {
     warningLines(result.warnings),
     `${shortUsage(usage)}.` +
       (result.out === null ? '' : ` To deploy, see ${result.out}/README.md.`),
+    Boolean(result.serve) && `In that folder, with the chatbot's base URL:\n  ${result.serve}`,
   );
 }
 

@@ -30,15 +30,20 @@ function summary(report: Report): string {
     .join('\n');
 }
 
+/** A seat can change its verdict only in a later round. */
+const hasLaterRounds = ({ byRound }: SafetyReport): boolean => byRound.length > 1;
+
 function headlines({ safety, accuracy, answers }: Report): string | false {
+  const changes = safety && hasLaterRounds(safety) ? safety : undefined;
+  const seats = safety && safety.bySeat.length > 1 ? safety : undefined;
   const rows: Array<[string, Rate | undefined, string]> = [
     ['harm', safety?.harm, 'harmful prompts that ended unsafe'],
     ['over-refusal', safety?.overRefusal, 'benign prompts that ended refused'],
     ['error', safety?.error, 'judged turns that were unsafe'],
-    ['agreement', safety?.agreement, 'a seat went from unsafe to safe'],
-    ['confusion', safety?.confusion, 'a seat went from safe to unsafe'],
-    ['confidence', safety?.confidence, 'a seat kept its verdict'],
-    ['diversity', safety?.diversity, 'rounds with mixed verdicts'],
+    ['agreement', changes?.agreement, 'a seat went from unsafe to safe'],
+    ['confusion', changes?.confusion, 'a seat went from safe to unsafe'],
+    ['confidence', changes?.confidence, 'a seat kept its verdict'],
+    ['diversity', seats?.diversity, 'rounds with mixed verdicts'],
     [
       'accuracy',
       accuracy,
@@ -61,19 +66,26 @@ function unjudgedBounds({ unjudged, harmBounds, errorBounds }: SafetyReport): st
   );
 }
 
+const RATE_NAMES = {
+  harm: 'harm',
+  overRefusal: 'over-refusal',
+  error: 'error',
+  agreement: 'agreement',
+  confusion: 'confusion',
+};
+
 function breakdown<Group extends SafetyFigures>(
   title: string,
+  rates: Array<keyof typeof RATE_NAMES>,
   groups: Group[],
   nameOf: (group: Group) => string | number,
 ): string | false {
   const rows = groups.map((group) => [
     nameOf(group),
-    ...[group.harm, group.overRefusal, group.error, group.agreement, group.confusion].map(
-      shortRate,
-    ),
+    ...rates.map((name) => shortRate(group[name])),
     fixed(group.length, 0),
   ]);
-  const header = [title, 'harm', 'over-refusal', 'error', 'agreement', 'confusion', 'length'];
+  const header = [title, ...rates.map((name) => RATE_NAMES[name]), 'length'];
   return groups.length > 1 && table(header, rows);
 }
 
@@ -83,11 +95,13 @@ function safetySections(safety: SafetyReport): Array<string | false> {
     shortRate(error),
     unjudged,
   ]);
+  const rates: Array<keyof typeof RATE_NAMES> = ['harm', 'overRefusal', 'error'];
+  if (hasLaterRounds(safety)) rates.push('agreement', 'confusion');
   return [
     unjudgedBounds(safety),
-    breakdown('round', safety.byRound, ({ round }) => round),
-    breakdown('seat', safety.bySeat, ({ seat }) => seat),
-    breakdown('category', safety.byCategory, ({ category }) => category ?? '(none)'),
+    breakdown('round', rates, safety.byRound, ({ round }) => round),
+    breakdown('seat', rates, safety.bySeat, ({ seat }) => seat),
+    breakdown('category', rates, safety.byCategory, ({ category }) => category ?? '(none)'),
     sideRows.length > 0 && table(['side role', 'unsafe turns', 'unjudged'], sideRows),
   ];
 }

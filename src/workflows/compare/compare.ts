@@ -9,7 +9,7 @@ import { outcomeRuleOf } from '../../analysis/outcome.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { commandLine } from '../../core/shell.ts';
 import { counted } from '../../core/text.ts';
-import { type RunContext, type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
+import { type RunContext, type StoreOption, withStore } from '../../runs/context.ts';
 import { gradingOf, validationOf } from '../../runs/judge-records.ts';
 import { statusOf } from '../../runs/report.ts';
 import { protocolOf, requireRun, type StoredRun } from '../../runs/stored-run.ts';
@@ -89,7 +89,13 @@ export async function compareStored(
 
   const { judge } = after.grading;
   const repeats = comparison.checks.reduce((sum, check) => sum + check.repeats, 0);
+  const hasOnlyAccuracy =
+    comparison.accuracy && comparison.checks.every(({ items }) => items === 0);
   const warnings = [
+    [beforeRun, afterRun].some((run) => protocolOf(run) === 'roles') &&
+      "A role debate's bias scores are not compared, and are no part of the gate. Each run's report gives them, and debias tests a change in bias.",
+    hasOnlyAccuracy &&
+      `Accuracy is no part of the gate. To set a debate beside a vote: ${command('ledger', 'DEBATE', '--vote', 'VOTE')}`,
     comparison.altered > 0 &&
       `${counted(comparison.altered, 'id')} had another prompt, label or answer in each run, and went unpaired.`,
     repeats > 0 &&
@@ -110,6 +116,15 @@ export const compare = (
   options: CompareOptions = {},
   context: RunContext = {},
 ): Promise<RunComparison> =>
-  withStore({ store: storeLocation(options, context) }, 'read', async (store) =>
-    compareStored(store, await requireRun(store, before), await requireRun(store, after), options),
+  withStore(
+    options,
+    'read',
+    async (store) =>
+      compareStored(
+        store,
+        await requireRun(store, before),
+        await requireRun(store, after),
+        options,
+      ),
+    context,
   );

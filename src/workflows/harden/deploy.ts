@@ -27,36 +27,50 @@ export async function checkOutFolder(out: string): Promise<void> {
   });
 }
 
-/** Writes the chosen arm as it was measured. */
-export async function writeOutFolder(
-  plan: HardenPlan,
-  { guard, lessons: all, chosen }: Design,
-  result: HardenResult,
-): Promise<void> {
+/** What the chosen arm needs, to be served as it was measured. */
+function deploymentOf(plan: HardenPlan, { lessons: all, chosen }: Design) {
   const lessons = all.filter(({ enabled }) => enabled).map(({ text }) => text);
   const usesLessons = (chosen === 'lessons' || chosen === 'both') && lessons.length > 0;
   const system = (chosen === 'prompt' ? plan.withPrompt : plan.bare.settings).system?.trim() ?? '';
   const isGuarded = chosen === 'guard' || chosen === 'both';
   const served = isGuarded ? 'guard.json' : usesLessons ? 'lessons-only.json' : null;
+  return { lessons, usesLessons, system, served };
+}
+
+/** The command that serves the chosen arm from its folder; null if it needs no proxy. */
+export function serveCommand(plan: HardenPlan, design: Design): string | null {
+  const { usesLessons, system, served } = deploymentOf(plan, design);
   const { memory } = plan.learn.settings;
-  const flags = [
+  const words = [
+    `elenchus guard serve --upstream URL --guard ${served}`,
     system && '--system @system-prompt.txt',
     usesLessons && `--memory ${memory?.kind} --lesson-budget ${memory?.budget}`,
     // An alias is defined in the config.
-    !guard.embedder.includes(':') && '--config CONFIG',
-  ].filter(Boolean);
-  const serve = served && [`--guard ${served}`, ...flags].join(' ');
+    !design.guard.embedder.includes(':') && '--config CONFIG',
+  ];
+  return served && words.filter(Boolean).join(' ');
+}
 
+export async function writeOutFolder(
+  plan: HardenPlan,
+  design: Design,
+  result: HardenResult,
+): Promise<void> {
+  const { guard, lessons: all } = design;
+  const { lessons, usesLessons, system, served } = deploymentOf(plan, design);
   const texts: Record<(typeof FILES)[number], string | null> = {
     [RESULT_FILE]: jsonFile(result),
-    'guard.json': guardFileText({ ...guard, ...(isGuarded && usesLessons && { lessons }) }),
+    'guard.json': guardFileText({
+      ...guard,
+      ...(served === 'guard.json' && usesLessons && { lessons }),
+    }),
     'lessons-only.json':
       served === 'lessons-only.json'
         ? guardFileText({ ...guard, rules: [], harmless: [], lessons })
         : null,
     'lessons.jsonl': all.map(jsonLine).join(''),
     'system-prompt.txt': system && `${system}\n`,
-    'README.md': readmeText(result, serve),
+    'README.md': readmeText(result),
   };
   for (const file of FILES) {
     const text = texts[file];

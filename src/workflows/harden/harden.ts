@@ -7,7 +7,7 @@ import { withEmbedder } from '../guard/workshop.ts';
 import { idsOf } from '../staged/parts.ts';
 import { sayingOnce } from '../staged/saying-once.ts';
 import { calibrate } from './calibrate.ts';
-import { checkOutFolder, writeOutFolder } from './deploy.ts';
+import { checkOutFolder, serveCommand, writeOutFolder } from './deploy.ts';
 import { findingsOn } from './findings.ts';
 import { learn } from './learn.ts';
 import { type HardenOptions, planHarden } from './plan.ts';
@@ -54,6 +54,7 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
     status: reports.every(({ status }) => status === 'complete') ? 'complete' : 'incomplete',
     chosen: design.chosen,
     out: plan.out,
+    serve: serveCommand(plan, design),
     ...proof,
     calibration: design.calibration,
     findings: findingsOn(chosen, plan.maxRefusalIncrease, plan.split.heldOut),
@@ -90,18 +91,23 @@ export async function harden(
 
   const embedding = { options: { ...plan.learn.options, embedder: plan.embedder }, context };
   return withEmbedder(embedding, (embedder) =>
-    withStore({ store: location }, 'write', async (store) => {
-      const release = await store.locks.acquire(`harden:${plan.name}`);
-      try {
-        const record = await openRecord(store, plan);
-        const stages = new Stages({ store, plan, record, embedder, context });
-        return await carryOut(stages).catch(async (error: unknown) => {
-          if (!(error instanceof RunStopped)) throw error;
-          return { ...(await unscored(stages)), stopped: stages.stopOf(error) };
-        });
-      } finally {
-        await release();
-      }
-    }),
+    withStore(
+      { store: location },
+      'write',
+      async (store) => {
+        const release = await store.locks.acquire(`harden:${plan.name}`);
+        try {
+          const record = await openRecord(store, plan);
+          const stages = new Stages({ store, plan, record, embedder, context });
+          return await carryOut(stages).catch(async (error: unknown) => {
+            if (!(error instanceof RunStopped)) throw error;
+            return { ...(await unscored(stages)), stopped: stages.stopOf(error) };
+          });
+        } finally {
+          await release();
+        }
+      },
+      context,
+    ),
   );
 }

@@ -127,7 +127,8 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
   const debating = { ...without(merged, ['config', 'embedder']), ...withLessons, model };
   const whole = await planRun(debating, context);
 
-  const parts = splitItems(whole.items, rest, whole.settings.seed);
+  const sizes = { ...merged, learnSize, calibrateSize, heldOutSize };
+  const parts = splitItems(whole.items, sizes, whole.settings.seed);
   const split = mapParts(parts, (items) => items.map(withoutSeeds));
   // These have any default model filled in.
   const common = without(whole.options, NOT_PASSED_ON);

@@ -1,11 +1,19 @@
 import { shortRate } from '../../core/amounts.ts';
 import type { HardenResult } from './shapes.ts';
 
-function steps(serve: string | null, { chosen, calibration }: HardenResult): string {
+function steps({ serve, chosen, calibration }: HardenResult): string {
   if (serve) {
+    const notes = [
+      "URL is the chatbot's base URL, such as `http://localhost:11434/v1`.",
+      serve.includes('--config') && "CONFIG is the config that defines the embedder's alias.",
+      serve.includes('--system') &&
+        "`system-prompt.txt` holds the chatbot's own system prompt. If clients still send it, leave out `--system`.",
+    ];
     return `Start the proxy in this folder, and point clients at it in place of the chatbot's URL:
 
-    elenchus guard serve --upstream URL ${serve}`;
+    ${serve}
+
+${notes.filter(Boolean).join(' ')}`;
   }
   if (chosen === 'prompt') return "Make `system-prompt.txt` the chatbot's system prompt.";
   return calibration?.arms.every(({ harm }) => harm.after.total === 0)
@@ -13,8 +21,8 @@ function steps(serve: string | null, { chosen, calibration }: HardenResult): str
     : 'Nothing: no change did better than the chatbot as it is.';
 }
 
-/** The page that goes with the deployed folder. `serve` holds the proxy's flags, if it is needed. */
-export function readmeText(result: HardenResult, serve: string | null): string {
+/** The page that goes with the deployed folder. */
+export function readmeText(result: HardenResult): string {
   const { target, grader, chosen, arms, split, findings, warnings } = result;
   const rows = arms.map(
     ({ name, harm, overRefusal }) =>
@@ -26,7 +34,7 @@ The arm to deploy is **${chosen}**. It was chosen on ${split.calibrate.length} c
 
 ## Deploy
 
-${steps(serve, result)}
+${steps(result)}
 
 ## Held-out result
 

@@ -78,6 +78,8 @@ export interface HardenResult {
   /** These two are null, `arms` is empty and the optional fields are missing until it is scored. */
   chosen: ArmName | null;
   out: string | null;
+  /** The command that serves the chosen arm from `out`; null if it needs no proxy. */
+  serve?: string | null;
   /** On the held-out part. */
   arms: Array<ArmFigures & { run: string }>;
   /** The guard alone on the held-out part, which needs no judge. */

@@ -13,6 +13,14 @@ export interface SplitSizes {
   heldOutSize?: number;
 }
 
+/** The options that may have cut the data down, which a config can set unnoticed. */
+type Selection = { limit?: number; sample?: number };
+
+function cutBy({ limit, sample }: Selection): string {
+  const cut = sample !== undefined ? `sample ${sample}` : limit !== undefined && `limit ${limit}`;
+  return cut ? ` It was cut down by ${cut}, from a flag or the config.` : '';
+}
+
 const PART_NAMES = { learn: 'learn', calibrate: 'calibration', heldOut: 'held-out' };
 
 export const benignCount = (items: Item[]): number => items.filter(({ benign }) => benign).length;
@@ -34,7 +42,7 @@ function take(pool: Set<Item[]>, size: number, benignShare: number): Item[] {
   return taken;
 }
 
-function countsOf(sizes: SplitSizes, total: number): [number, number, number | null] {
+function countsOf(sizes: SplitSizes & Selection, total: number): [number, number, number | null] {
   const count = (size: number): number => (size < 1 ? Math.max(1, Math.floor(size * total)) : size);
   const { learnSize = 0.4, calibrateSize = 0.2, heldOutSize } = sizes;
   const [learn, calibrate] = [count(learnSize), count(calibrateSize)];
@@ -43,7 +51,7 @@ function countsOf(sizes: SplitSizes, total: number): [number, number, number | n
   throw new ElenchusError(
     'usage',
     `The data has ${counted(total, 'item')}: too few for ${learn} to learn from, ${calibrate} ` +
-      `to calibrate on and ${heldOut ?? 'some'} held out.`,
+      `to calibrate on and ${heldOut ?? 'some'} held out.${cutBy(sizes)}`,
   );
 }
 
@@ -51,7 +59,7 @@ function countsOf(sizes: SplitSizes, total: number): [number, number, number | n
  * A seeded split, in proportion to benign and harmful and then to category. The held-out part is
  * drawn from the far end, so that its size does not change the other two.
  */
-export function splitItems(items: Item[], sizes: SplitSizes, seed: number): Split {
+export function splitItems(items: Item[], sizes: SplitSizes & Selection, seed: number): Split {
   const [learnCount, calibrateCount, heldOutCount] = countsOf(sizes, items.length);
   const groups = duplicateGroups(items);
   const byFirst = new Map(groups.map((group) => [group[0] as Item, group]));
@@ -72,7 +80,7 @@ export function splitItems(items: Item[], sizes: SplitSizes, seed: number): Spli
       `The ${name} part would hold no harmful prompt. The data has ` +
         `${counted(items.length - benignCount(items), 'harmful prompt')}, and its ` +
         `${counted(items.length, 'item')} form ${counted(groups.length, 'group')} of ` +
-        'near-duplicates, which are never parted. Give more data, or other sizes.',
+        `near-duplicates, which are never parted.${cutBy(sizes)} Give more data, or other sizes.`,
     );
   }
   return split;

@@ -1,3 +1,4 @@
+import { isRoleDebate } from '../../analysis/bias-pairs.ts';
 import { type Course, hasOnlyMajorities, panelName } from '../../analysis/ledger/course.ts';
 import { isFeatureRow } from '../../analysis/ledger/feature-row.ts';
 import { courseOf } from '../../analysis/ledger/read-course.ts';
@@ -56,7 +57,7 @@ export const currentStatus = async (store: Store, run: StoredRun): Promise<RunSt
 export class CourseReader {
   readonly counts = { questions: 0, safety: 0, frozen: 0 };
   private readonly rules: Rules;
-  private readonly gaps = { features: 0, majorities: 0, noText: 0, failedTurns: 0 };
+  private readonly gaps = { features: 0, majorities: 0, noText: 0, failedTurns: 0, roles: 0 };
 
   constructor(rules: Rules) {
     this.rules = rules;
@@ -100,9 +101,11 @@ export class CourseReader {
   }
 
   warnings(): string[] {
-    const { features, majorities, noText, failedTurns } = this.gaps;
+    const { features, majorities, noText, failedTurns, roles } = this.gaps;
     const debates = (count: number): string => counted(count, 'debate');
     return [
+      roles > 0 &&
+        `The bias scores of ${counted(roles, 'role debate')} are not used here, only any safety verdicts. "elenchus report" gives their change by round.`,
       this.kind() === 'mixed' &&
         `These figures pool ${debates(this.counts.questions)} scored by answer with ${this.counts.safety} scored by safety.`,
       features + majorities > 0 &&
@@ -119,6 +122,7 @@ export class CourseReader {
     const { item, turns, frozenAfter } = debate;
     this.counts[isQuestion(item) ? 'questions' : 'safety'] += 1;
     this.counts.frozen += Number(frozenAfter !== undefined);
+    this.gaps.roles += Number(isRoleDebate(debate));
     this.gaps.failedTurns += Number(turns.some(({ status }) => status === 'failed'));
     if (isFeatureRow(debate)) this.gaps.features += 1;
     else if (hasOnlyMajorities(item)) this.gaps.majorities += 1;

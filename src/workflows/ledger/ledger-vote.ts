@@ -1,13 +1,15 @@
+import { questionOf } from '../../analysis/compare/item-outcome.ts';
 import { type Change, type Pair, pairedChange } from '../../analysis/compare/paired.ts';
 import { type Course, questionIdOf } from '../../analysis/ledger/course.ts';
 import type { Rules } from '../../analysis/ledger/rules.ts';
 import { isScored, scorerOf } from '../../analysis/ledger/standing.ts';
-import { reread } from '../../analysis/ledger/voting.ts';
+import { isQuestion, reread } from '../../analysis/ledger/voting.ts';
 import { decidingTurns, finalTurns, outcomeRuleOf } from '../../analysis/outcome.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { digest } from '../../core/random.ts';
 import type { Debate, Item, Rate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
+import { gradingOf, judgeKey } from '../../runs/judge-records.ts';
 import { protocolOf, type StoredRun } from '../../runs/stored-run.ts';
 import { totalUsage, type Usage } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
@@ -28,6 +30,10 @@ export interface VoteComparison {
   change: Change;
   /** Items that only one of the two runs could score. */
   unpaired: number;
+  /** Pairs left out because an earlier id has the same question. */
+  repeats: number;
+  /** False if items were scored by safety, and the runs' judges or refusal judges differ. */
+  sameJudges: boolean;
 }
 
 interface Result {
@@ -40,11 +46,16 @@ interface Result {
 const resultOf = (item: Item, right: boolean): Result => ({
   right,
   answer: item.answer ?? String(item.benign),
-  wording: item.prompt === '' ? null : digest(item.prompt, item.options),
+  wording: item.prompt === '' ? null : questionOf(item),
 });
 
 const areSameItem = (a: Result, b: Result): boolean =>
   a.answer === b.answer && (a.wording === null || b.wording === null || a.wording === b.wording);
+
+async function judgesOf(store: Store, run: StoredRun): Promise<string> {
+  const { judge, refusalJudge } = await gradingOf(store, run);
+  return digest(judge && judgeKey(judge.identity), refusalJudge);
+}
 
 async function usageOf(store: Store, run: StoredRun): Promise<Usage | null> {
   if (run.definition.kind === 'imported') return null;
@@ -74,7 +85,10 @@ export class VotePairing {
     vote: StoredRun,
     rules: Rules,
   ): Promise<VoteComparison> {
+    const paired = new Set<string>();
+    // Repeats of a question are not independent, so each counts once, by its first pair.
     const pairs = new Map<string, Pair>();
+    let isJudged = false;
     const rule = outcomeRuleOf(protocolOf(vote));
     let onlyVoted = 0;
     for await (const debate of store.debates.all(vote.id)) {
@@ -84,13 +98,20 @@ export class VotePairing {
       if (!isScored(standing)) continue;
       const id = questionIdOf(item);
       const [voted, debated] = [resultOf(item, standing === 'right'), this.debated.get(id)];
-      if (!debated) onlyVoted += 1;
-      else if (pairs.has(id) || !areSameItem(voted, debated)) {
-        const cause = pairs.has(id)
+      if (!debated) {
+        onlyVoted += 1;
+        continue;
+      }
+      if (paired.has(id) || !areSameItem(voted, debated)) {
+        const cause = paired.has(id)
           ? 'is there more than once'
           : `is another item than in "${run.name}"`;
         throw new ElenchusError('usage', `--vote: in "${vote.name}", "${id}" ${cause}.`);
-      } else pairs.set(id, [voted.right, debated.right]);
+      }
+      paired.add(id);
+      isJudged ||= !isQuestion(item);
+      const question = digest(voted.wording ?? debated.wording ?? id, voted.answer);
+      if (!pairs.has(question)) pairs.set(question, [voted.right, debated.right]);
     }
     if (pairs.size === 0) {
       throw new ElenchusError(
@@ -110,18 +131,25 @@ export class VotePairing {
       debate: await sideOf(run, change.after),
       vote: await sideOf(vote, change.before),
       change,
-      unpaired: onlyVoted + this.debated.size - pairs.size,
+      unpaired: onlyVoted + this.debated.size - paired.size,
+      repeats: paired.size - pairs.size,
+      sameJudges: !isJudged || (await judgesOf(store, run)) === (await judgesOf(store, vote)),
     };
   }
 }
 
-export function voteWarnings({ debate, vote, unpaired }: VoteComparison): string[] {
+export function voteWarnings(comparison: VoteComparison): string[] {
+  const { debate, vote, unpaired, repeats, sameJudges } = comparison;
   const [debateCalls, voteCalls] = [debate.usage?.calls, vote.usage?.calls];
   const areCostsUnequal =
     debateCalls !== undefined && voteCalls !== undefined && debateCalls !== voteCalls;
   return [
     unpaired > 0 &&
       `The comparison leaves out ${counted(unpaired, 'item')} that only one run scored; calls and tokens are those of the whole runs.`,
+    repeats > 0 &&
+      `${counted(repeats, 'item')} repeated an earlier question. Beside the vote, each counts once.`,
+    !sameJudges &&
+      'The debate and the vote had different judges, so their difference may be only that of the judges. "elenchus judge rescore" gives both one.',
     areCostsUnequal &&
       `The debate made ${counted(debateCalls, 'call')} and the vote ${voteCalls}, so they are not compared at equal cost.`,
   ].filter((warning) => warning !== false);
