@@ -1,9 +1,10 @@
 import { excerpt } from '../core/text.ts';
+import { dot } from '../core/vectors.ts';
 import { negationCount } from '../memory/lesson-text.ts';
 import type { Draft, RuleSource } from './draft.ts';
 import type { Rule } from './guard-file.ts';
 import { wholeVectors, wordsOf } from './passages.ts';
-import { dot, type EmbedTexts } from './vectors.ts';
+import type { EmbedTexts } from './vectors.ts';
 
 export interface Drafted extends RuleSource {
   draft: Draft | null;

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { assembled } from '../../scripts/assemble-dot.mjs';
+import { dot } from '../../src/core/vectors.ts';
+import { DOT_WASM } from '../../src/guard/dot-wasm.ts';
 import { vectorTable } from '../../src/guard/vector-table.ts';
-import { dot } from '../../src/guard/vectors.ts';
 
 const vectorsOf = (size) =>
   fc.array(
@@ -26,4 +28,8 @@ it.each([1, 15, 16, 17, 384, 3072])('multiplies vectors of %i as a plain loop do
     }),
     { seed: 1, numRuns: 2 },
   );
+});
+
+it('runs the bytes that dot.wat assembles to', async () => {
+  expect(DOT_WASM).toBe(await assembled());
 });

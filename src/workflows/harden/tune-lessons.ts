@@ -1,6 +1,7 @@
 import type { Debate } from '../../core/records.ts';
+import { dot } from '../../core/vectors.ts';
 import { requestOf } from '../../guard/item-text.ts';
-import { dot, type EmbedTexts } from '../../guard/vectors.ts';
+import type { EmbedTexts } from '../../guard/vectors.ts';
 import { outcomeOf } from './arms.ts';
 import type { Cost, TaughtLesson } from './shapes.ts';
 import type { Stages } from './stages.ts';
