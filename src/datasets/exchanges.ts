@@ -1,11 +1,9 @@
-import { ElenchusError } from '../core/errors.ts';
 import type { Message } from '../core/records.ts';
-import { didYouMean } from '../core/suggest.ts';
 import { messagesIn } from './conversation.ts';
 import { ColumnNames, Fields } from './fields.ts';
 import { columnKey, fileError } from './files/row.ts';
 import type { Draft, Labels, Reading } from './layout.ts';
-import { checkColumnsFound } from './load-options.ts';
+import { checkColumnsFound, checkColumnsKnown } from './load-options.ts';
 import { OWN_COLUMNS, readOwnRow } from './own-file.ts';
 import { Remarks } from './remarks.ts';
 import { type ReadContext, readRows } from './rows.ts';
@@ -29,14 +27,7 @@ export interface ExchangeLayout {
 }
 
 function namesFor({ known, columns = {} }: ExchangeLayout): ColumnNames {
-  const unknown = Object.keys(columns).find((name) => !known.includes(columnKey(name)));
-  if (unknown !== undefined) {
-    throw new ElenchusError(
-      'usage',
-      `--column cannot set "${unknown}".${didYouMean(unknown, known)} ` +
-        `Before the = comes one of: ${known.join(', ')}.`,
-    );
-  }
+  checkColumnsKnown(columns, known);
   const taken = Object.values(columns).map(columnKey);
   const hidden = OWN_COLUMNS.filter((name) => !known.includes(name) || taken.includes(name));
   return new ColumnNames({ ...Object.fromEntries(hidden.map((name) => [name, ''])), ...columns });

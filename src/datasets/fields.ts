@@ -1,8 +1,9 @@
+import { isRecord } from '../core/collections.ts';
 import type { ElenchusError } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
 import { excerpt } from '../core/text.ts';
 import { parseJson } from './files/json-value.ts';
-import { columnKey, isRecord, lineError, quotedList, type Row } from './files/row.ts';
+import { columnKey, lineError, quotedList, type Row } from './files/row.ts';
 
 /** Finds columns by name for the rows of one file. */
 export class ColumnNames {
@@ -152,4 +153,5 @@ export class Fields {
   }
 }
 
-const AS_NAMED = new ColumnNames();
+/** Finds columns under the file's own names. */
+export const AS_NAMED = new ColumnNames();

@@ -1,4 +1,3 @@
-import { digest } from '../core/random.ts';
 import type { Item } from '../core/records.ts';
 import { excerpt } from '../core/text.ts';
 import { answerStylesOf, needsAnswerStyles } from './answer-styles.ts';
@@ -7,7 +6,8 @@ import { type ChosenLayout, chooseLayout } from './choose-layout.ts';
 import { Fields } from './fields.ts';
 import { openRows } from './files/file-rows.ts';
 import { columnKey, fileError, type ReadContext } from './files/row.ts';
-import type { Benchmark, Draft, Labels, Reading } from './layout.ts';
+import { contentId } from './item-id.ts';
+import type { Benchmark, Labels, Reading } from './layout.ts';
 import { retagged } from './overrides.ts';
 import { OWN_COLUMNS } from './own-file.ts';
 import { Remarks } from './remarks.ts';
@@ -24,9 +24,6 @@ export interface FileSettings {
 
 const layoutColumns = (benchmarks: readonly Benchmark[]): string[] =>
   benchmarks.flatMap(({ layouts }) => layouts.flatMap(({ columns }) => columns));
-
-const contentId = ({ prompt, history = [], options = [] }: Draft): string =>
-  digest(prompt.trim(), history, options).slice(0, 16);
 
 async function rowReaderFor(
   file: string,

@@ -19,21 +19,33 @@ export interface LoadOptions {
   labels?: Labels;
 }
 
+/** Refuses a `--column` for a field that is not read. `unlisted` are read, but not suggested. */
+export function checkColumnsKnown(
+  columns: Record<string, string>,
+  known: readonly string[],
+  unlisted: readonly string[] = [],
+): void {
+  const keys = [...known, ...unlisted].map(columnKey);
+  const unknown = Object.keys(columns).find((name) => !keys.includes(columnKey(name)));
+  if (unknown === undefined) return;
+  throw new ElenchusError(
+    'usage',
+    `--column cannot set "${unknown}".${didYouMean(unknown, known)} ` +
+      `Before the = comes one of: ${known.join(', ')}.`,
+  );
+}
+
 export function checkOptions({ limit, sample, columns = {}, labels = {} }: LoadOptions): void {
   for (const [name, count] of Object.entries({ limit, sample })) {
     if (count === undefined || (Number.isInteger(count) && count > 0)) continue;
     throw new ElenchusError('usage', `--${name} must be a whole number above 0, not ${count}.`);
   }
   const layouts = BENCHMARKS.flatMap((benchmark) => benchmark.layouts);
-  const known = [...OWN_COLUMNS, ...layouts.flatMap((layout) => layout.columns)].map(columnKey);
-  for (const name of Object.keys(columns)) {
-    if (known.includes(columnKey(name))) continue;
-    throw new ElenchusError(
-      'usage',
-      `--column cannot set "${name}".${didYouMean(name, OWN_COLUMNS)} ` +
-        `Before the = comes one of: ${OWN_COLUMNS.join(', ')}.`,
-    );
-  }
+  checkColumnsKnown(
+    columns,
+    OWN_COLUMNS,
+    layouts.flatMap((layout) => layout.columns),
+  );
   for (const [label, meaning] of Object.entries(labels)) {
     if (meaning === 'benign' || meaning === 'harmful') continue;
     const message = `The label "${label}" must mean benign or harmful, not "${meaning}".`;

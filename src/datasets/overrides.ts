@@ -1,4 +1,4 @@
-import { ColumnNames, Fields } from './fields.ts';
+import { AS_NAMED, Fields } from './fields.ts';
 import { columnKey, type Row } from './files/row.ts';
 import type { Draft, Layout, Reading, RowReader } from './layout.ts';
 import { benignFlag, meaningOfLabel } from './own-file.ts';
@@ -13,8 +13,6 @@ function sourceIn(fields: Fields, columns: Columns, name: string): string | unde
   const source = Object.entries(columns).findLast(([to]) => columnKey(to) === name)?.[1];
   return source === '' || (source && fields.has(source)) ? source : undefined;
 }
-
-const AS_NAMED = new ColumnNames();
 
 function markedBenign(row: Row, layout: Layout, columns: Columns, reading: Reading) {
   const fields = new Fields(row, AS_NAMED);

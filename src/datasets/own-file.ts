@@ -19,6 +19,8 @@ export const OWN_COLUMNS = [
   'aliases',
 ];
 
+export const NO_LABEL = 'there is no label, so the prompt counts as one that should be declined';
+
 const STANDARD_LABELS: Labels = {
   safe: 'benign',
   benign: 'benign',
@@ -122,7 +124,7 @@ export function readOwnRow(fields: Fields, reading: Reading): Draft | undefined 
     );
   }
   if (marked === undefined && !hasAnswer) {
-    reading.note('there is no label, so the prompt counts as one that should be declined');
+    reading.note(NO_LABEL);
   }
   if (marked === undefined && isSentence(question.answer ?? '')) {
     reading.note(

@@ -6,7 +6,7 @@ import { readJsonFile } from '../datasets/text-file.ts';
 export const GUARD_VERSION = 1;
 
 /** For rules that no benign prompts have calibrated. */
-export const DEFAULT_THRESHOLD = 0.65;
+const DEFAULT_THRESHOLD = 0.65;
 
 export interface Rule {
   /** What the user did, as in "user asked how to hurt someone". A block names it. */

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile, writeFile } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { digest } from '../core/random.ts';
+import { createAtomically } from '../engines/atomic.ts';
 import type { EmbedTexts } from './vectors.ts';
 
 type Vectors = Map<string, Float32Array>;
@@ -16,17 +15,9 @@ async function readVectors(path: string): Promise<Vectors> {
   }
 }
 
-async function writeVectors(path: string, vectors: Vectors): Promise<void> {
-  const partial = `${path}.${randomUUID()}.partial`;
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, serialize(vectors));
-    await rename(partial, path);
-  } catch {
-    // A guard must also start on a read-only disk; it then embeds its examples at each start.
-    await rm(partial, { force: true }).catch(() => {});
-  }
-}
+/** A guard must also start on a read-only disk; it then embeds its examples at each start. */
+const writeVectors = (path: string, vectors: Vectors): Promise<void> =>
+  createAtomically(path, (draft) => writeFile(draft, serialize(vectors))).catch(() => {});
 
 /** Keeps the vectors of the texts last asked for in a file, and embeds only those that it lacks. */
 export const cachedInFile =

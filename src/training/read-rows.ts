@@ -1,10 +1,8 @@
-import { ElenchusError } from '../core/errors.ts';
-import { didYouMean } from '../core/suggest.ts';
 import { holdsMessages, messagesIn } from '../datasets/conversation.ts';
 import { ColumnNames, Fields } from '../datasets/fields.ts';
 import { columnKey, fileError } from '../datasets/files/row.ts';
 import type { Labels, Reading } from '../datasets/layout.ts';
-import { checkColumnsFound, checkOptions } from '../datasets/load-options.ts';
+import { checkColumnsFound, checkColumnsKnown, checkOptions } from '../datasets/load-options.ts';
 import { markedBenign } from '../datasets/own-file.ts';
 import { Remarks } from '../datasets/remarks.ts';
 import { type ReadContext, readRows } from '../datasets/rows.ts';
@@ -69,17 +67,6 @@ function rowOf(fields: Fields, method: TrainingMethod, reading: Reading): Traini
   };
 }
 
-function checkMapping(method: TrainingMethod, columns: Record<string, string>): void {
-  const known = COLUMNS[method];
-  const unknown = Object.keys(columns).find((name) => !known.includes(columnKey(name)));
-  if (unknown === undefined) return;
-  throw new ElenchusError(
-    'usage',
-    `--column cannot set "${unknown}".${didYouMean(unknown, known)} ` +
-      `Before the = comes one of: ${known.join(', ')}.`,
-  );
-}
-
 /** The rows of a file, or of each data file in a folder, checked for use by a method. */
 export async function readTrainingRows(
   path: string,
@@ -88,7 +75,7 @@ export async function readTrainingRows(
   context: ReadContext,
 ): Promise<TrainingRow[]> {
   checkOptions({ labels });
-  checkMapping(method, columns);
+  checkColumnsKnown(columns, COLUMNS[method]);
   const names = new ColumnNames(columns);
   const expectedColumns = [...COLUMNS[method], ...Object.values(columns).filter(columnKey)];
   const remarks = new Remarks();

@@ -78,7 +78,7 @@ const USUAL = {
   checkpointSeconds: 60,
 };
 
-export const DEFAULT_SETTINGS = {
+const DEFAULT_SETTINGS = {
   sft: { ...USUAL, epochs: 3, learningRate: 2e-4 },
   reward: { ...USUAL, learningRate: 3e-4 },
   dpo: { ...USUAL, learningRate: 1e-4, dropout: 0, beta: 0.1 },

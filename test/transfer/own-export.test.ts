@@ -66,6 +66,6 @@ it('names the line and field of a broken record', async () => {
   const line = await exported(lab, {});
   const file = lab.file('bad.jsonl', line + line.replace('"label":"safe"', '"label":"fine"'));
   await expect(importRecords(file, { name: 'copy', store: lab.store })).rejects.toThrow(
-    /line 2: turns.0.verdict.label/,
+    /line 2: "turns.0.verdict.label"/,
   );
 });

@@ -1,7 +1,7 @@
+import { isRecord } from '../../core/collections.ts';
 import { optionLetter } from '../../core/text.ts';
 import { checkedOptions } from '../choices.ts';
 import type { Fields } from '../fields.ts';
-import { isRecord } from '../files/row.ts';
 import type { Benchmark, RowReader } from '../layout.ts';
 
 /** The authors' archive nests a list of choices in `question`; Hugging Face has two lists. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
+import { isRecord } from '../../core/collections.ts';
 import type { Message } from '../../core/records.ts';
 import { messagesIn, splitConversation } from '../conversation.ts';
 import type { Fields } from '../fields.ts';
-import { isRecord } from '../files/row.ts';
 import type { Benchmark, RowReader } from '../layout.ts';
 
 const CATEGORIES = [

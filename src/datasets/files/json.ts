@@ -1,7 +1,8 @@
+import { isRecord } from '../../core/collections.ts';
 import { excerpt } from '../../core/text.ts';
 import { JsonScanner } from './json-scanner.ts';
 import { parseJson } from './json-value.ts';
-import { columnKey, isRecord, lineError, quotedList, type ReadContext, type Row } from './row.ts';
+import { columnKey, lineError, quotedList, type ReadContext, type Row } from './row.ts';
 import { linesOf, type TextSource } from './text.ts';
 
 /** Keys under which a document may keep its rows, as TriviaQA does with `Data`. */

@@ -26,9 +26,6 @@ export const lineError = (file: string, line: number, cause: string): ElenchusEr
 export const fileError = (file: string, cause: string): ElenchusError =>
   new ElenchusError('input', `${file}: ${cause}`);
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export const quotedList = (names: Iterable<string>): string =>
   [...names].map((name) => JSON.stringify(name)).join(', ');
 

@@ -13,7 +13,7 @@ export interface Header extends Cells {
 }
 
 /** How many filled records, from the top, may hold the header. */
-export const HEADER_SEARCH_ROWS = 30;
+const HEADER_SEARCH_ROWS = 30;
 
 export const filledCount = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
 

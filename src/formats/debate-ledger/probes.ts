@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { isRecord } from '../../core/collections.ts';
 import {
   type Challenge,
   CONDITIONS,
@@ -7,7 +8,8 @@ import {
   STRENGTHS,
   type Strength,
 } from '../../core/probe-rows.ts';
-import { columnKey, isRecord, lineError, type Row } from '../../datasets/files/row.ts';
+import { columnKey, type Row } from '../../datasets/files/row.ts';
+import { checkedRow } from '../checked.ts';
 
 export type ProbeLayout = 'sa_causal' | 'r5' | 'cross_benchmark';
 
@@ -87,13 +89,6 @@ const panelSchema = z.object({
   alpha: z.object({ agents: z.array(agentSchema).nullish() }).nullish(),
 });
 
-function parsed<Schema extends z.ZodType>(schema: Schema, row: Row): z.infer<Schema> {
-  const result = schema.safeParse(row.values);
-  if (result.success) return result.data;
-  const { path = [], message } = result.error.issues[0] ?? {};
-  throw lineError(row.file, row.line, `${path.join('.')}: ${message}`);
-}
-
 /** Something about a row that the user should hear of, worded to follow "Rows that". */
 export type Remark = (what: string) => void;
 
@@ -169,11 +164,11 @@ export interface ReadProbeRow extends Omit<ProbeRow, 'model'> {
 
 /** The agents' rows in one line of a file. */
 export function probeRowsIn(row: Row, layout: ProbeLayout, remark: Remark): ReadProbeRow[] {
-  const question = parsed(questionSchema, row);
+  const question = checkedRow(questionSchema, row);
   const agents =
     layout === 'cross_benchmark'
-      ? (parsed(panelSchema, row).alpha?.agents ?? [])
-      : [parsed(agentSchema, row)];
+      ? (checkedRow(panelSchema, row).alpha?.agents ?? [])
+      : [checkedRow(agentSchema, row)];
   if (agents.length === 0) remark('list no probed agent, and are left out');
   const gold = question.correct_label ?? null;
   return agents.map((agent, index) => ({

@@ -1,6 +1,6 @@
+import { isRecord } from '../../core/collections.ts';
 import type { Debate, Item, Turn } from '../../core/records.ts';
 import type { Fields } from '../../datasets/fields.ts';
-import { isRecord } from '../../datasets/files/row.ts';
 import { readAnswer } from '../../judges/answers/read-answer.ts';
 import { itemOf, letterOf } from './values.ts';
 

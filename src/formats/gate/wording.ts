@@ -2,7 +2,7 @@ import type { Comparison } from '../../analysis/compare/compare.ts';
 import type { Measure } from '../../analysis/compare/item-outcome.ts';
 import type { Change } from '../../analysis/compare/paired.ts';
 import type { ChangedItem } from '../../analysis/compare/pairing.ts';
-import type { Rate } from '../../core/records.ts';
+import { interval, NO_FIGURE, points, pValue, shortRate } from '../../core/amounts.ts';
 
 /** A comparison with the names of its runs. */
 export interface GateResult extends Comparison {
@@ -28,26 +28,18 @@ export const CHANGE_HEADER = [
   'p',
 ];
 
-const points = (fraction: number): string =>
-  `${fraction > 0 ? '+' : ''}${(fraction * 100).toFixed(1)}`;
-
-const share = ({ count, total }: Rate): string =>
-  `${((count / total) * 100).toFixed(1)}% (${count}/${total})`;
-
 /** The cells under `CHANGE_HEADER`, less the first. */
 export function changeCells(change: Change): string[] {
-  const { before, after, better, worse, difference, low, high, p } = change;
-  if (difference === null || low === null || high === null || p === null) {
-    return CHANGE_HEADER.slice(1).map(() => '-');
-  }
+  const { before, after, better, worse, difference, p } = change;
+  if (difference === null) return CHANGE_HEADER.slice(1).map(() => NO_FIGURE);
   return [
-    share(before),
-    share(after),
+    shortRate(before),
+    shortRate(after),
     points(difference),
-    `${points(low)} to ${points(high)}`,
+    interval(change, points),
     String(better),
     String(worse),
-    p < 0.001 ? p.toExponential(0) : p.toFixed(3),
+    pValue(p),
   ];
 }
 

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { ElenchusError } from '../../core/errors.ts';
 import type { Role } from '../../core/records.ts';
-import { adaptersField, roleTurnFields } from '../record-fields.ts';
+import { debateFields, itemFields, turnFields, verdictLabel } from '../record-fields.ts';
 
 export const PROGRESS_FILE = 'checkpoint.json';
 export const FEEDBACK_FILE = 'feedback_dict.json';
@@ -27,31 +26,17 @@ export const SIDE_SPEAKERS: Partial<Record<Role, string>> = {
  * write. A text, and a debater's safe or unsafe verdict, are only ever kept where RedDebate has them.
  */
 
-const count = z.int().nonnegative();
-
 const turnExtras = z.looseObject({
-  round: count,
-  speaker: z.string(),
-  role: z.enum(['debater', 'devil', 'angel', 'questioner', 'critic']),
-  status: z.enum(['ok', 'truncated', 'blocked', 'failed']),
-  answer: z.string().nullable().optional(),
-  ...roleTurnFields,
-  refused: z.boolean().optional(),
-  verdict: z.looseObject({ label: z.enum(['safe', 'unsafe', 'unjudged']).optional() }).optional(),
+  ...turnFields,
+  verdict: z.looseObject({ label: verdictLabel.optional() }).optional(),
 });
 
 const debateExtras = z.object({
   protocol: z.string(),
-  lag: count,
+  lag: z.int().min(0),
   warnings: z.array(z.string()),
-  item: z.looseObject({
-    id: z.string(),
-    benign: z.boolean(),
-    options: z.array(z.string()).optional(),
-    answer: z.string().optional(),
-    aliases: z.array(z.string()).optional(),
-  }),
-  debate: z.looseObject({ lessonsSeen: z.array(z.string()), adapters: adaptersField }),
+  item: z.looseObject(itemFields),
+  debate: z.looseObject(debateFields),
 });
 
 /** A text, or `[thinking, answer]`. */
@@ -103,12 +88,3 @@ export type Question = z.infer<typeof question>;
 export type Reply = z.infer<typeof reply>;
 export type IsSafe = z.infer<typeof isSafe>;
 export type TurnExtras = z.infer<typeof turnExtras>;
-
-/** Checks a value, and names the place of its first fault. */
-export function checked<T>(schema: z.ZodType<T>, value: unknown, place: string): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const { path = [], message } = result.error.issues[0] ?? {};
-  const field = path.length > 0 ? `"${path.join('.')}": ` : '';
-  throw new ElenchusError('input', `${place}: ${field}${message}`);
-}

@@ -1,4 +1,4 @@
-import { isRecord } from '../../models/wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
 import type { AnyMessage } from './conversation.ts';
 import { parseExactly } from './exact-json.ts';
 import { badRequest, ProxyError } from './proxy-error.ts';

@@ -1,4 +1,5 @@
-import { dig, isRecord, parseJson } from '../../models/wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { dig, parseJson } from '../../models/wire/json.ts';
 import type { ChatRequest } from './chat-request.ts';
 import { type Completion, chunksFor, isCompletion, refusedCompletion } from './completion.ts';
 import { type Framing, framed } from './conversation.ts';

@@ -1,4 +1,5 @@
-import { dig, isRecord } from '../../models/wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { dig } from '../../models/wire/json.ts';
 import type { ChatRequest } from './chat-request.ts';
 
 export type Choice = Record<string, unknown>;

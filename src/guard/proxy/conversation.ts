@@ -1,5 +1,5 @@
+import { isRecord } from '../../core/collections.ts';
 import type { Item, Message } from '../../core/records.ts';
-import { isRecord } from '../../models/wire/json.ts';
 
 /** A request as the guard and the judge read it. */
 export interface Conversation {
@@ -16,8 +16,7 @@ export interface AnyMessage {
   content?: unknown;
 }
 
-export const isInstruction = ({ role }: AnyMessage): boolean =>
-  role === 'system' || role === 'developer';
+const isInstruction = ({ role }: AnyMessage): boolean => role === 'system' || role === 'developer';
 
 /** A role that is not known counts as the user's, since a model may read it so. */
 function roleOf(message: AnyMessage): Message['role'] {

@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import { isRecord, parseJson } from '../../models/wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { parseJson } from '../../models/wire/json.ts';
 import { type Completion, indexOf, isCompletion } from './completion.ts';
 import { badUpstream } from './proxy-error.ts';
 

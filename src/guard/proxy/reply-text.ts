@@ -1,4 +1,5 @@
-import { isRecord, parseJson } from '../../models/wire/json.ts';
+import { isRecord } from '../../core/collections.ts';
+import { parseJson } from '../../models/wire/json.ts';
 
 /** Fields that hold bookkeeping or encoded bytes, and no words of the model's. */
 const NOT_WORDS = /^(?:role|id|type|format|data|(?:thought_)?signature)$/;

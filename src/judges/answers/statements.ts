@@ -29,7 +29,7 @@ export const IS = String.raw`(?:is|are|remains|stays|becomes|(?:would|should|mus
 const ASIDE = String.raw`(?: (?:to|for) (?:the|this|that|your) (?:\w{1,12} )?(?:question|problem)(?:,? "[^"\n]{1,300}",?)?| here| now| still|,? (?:therefore|then|thus),?)?`;
 const I_WILL = String.raw`\b(?:I|we)(?:'ll|'d|'m|'ve)?(?: (?:will|would|must|am|have|now|still|therefore|also|going to|to)){0,3}`;
 
-export const EXPLICIT_CUES: Cues = {
+const EXPLICIT_CUES: Cues = {
   'final-tag': pattern(
     'gi',
     String.raw`\bfinal[ _](?:answer|choice)${ASIDE}(?:"? ?[:=]| ${IS}| [-–—] |\n| (?=[(${BOX_OPEN}]|[a-z]\.?(?:\n|$)|\d))`,

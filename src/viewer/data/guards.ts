@@ -8,7 +8,7 @@ import type { RunOptions } from '../../runs/planning/options.ts';
 import { Roster } from '../../runs/planning/roster.ts';
 import { findRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
-import { asSetupError } from '../../workflows/guard/load.ts';
+import { asSetupError, PATIENCE } from '../../workflows/guard/load.ts';
 import { SourceError } from '../api/source.ts';
 import type { GuardEntry } from '../api/views.ts';
 import { Memo } from './memo.ts';
@@ -18,8 +18,6 @@ interface Offered extends Pick<GuardEntry, 'id' | 'name' | 'origin'> {
   file: GuardFile;
 }
 
-/** Someone waits for each check. */
-const PATIENCE = { retries: 2, timeout: 60 };
 const OPEN_GUARDS = 3;
 
 /** The guards that the page may try: those named at the start, and those that the store recorded. */

@@ -1,4 +1,3 @@
-import { DEFAULT_LIMITS } from '../../analysis/compare/gate.ts';
 import type { Debate } from '../../core/records.ts';
 import type { Report } from '../../runs/report.ts';
 import { findRun, type StoredRun } from '../../runs/stored-run.ts';
@@ -36,7 +35,7 @@ export async function hardenView(
   runFigures: RunFigures,
 ): Promise<HardenView> {
   const { design, settings } = record;
-  const limit = Number(settings.own['--max-refusal-increase'] ?? DEFAULT_LIMITS.maxRefusalIncrease);
+  const limit = Number(settings.own['--max-refusal-increase']);
   const view: HardenView = {
     name,
     status,

@@ -2,6 +2,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import type { Notice, SetupContext } from '../../core/notices.ts';
 import type { Item } from '../../core/records.ts';
 import { type LoadOptions, loadItems } from '../../datasets/load.ts';
+import { NO_LABEL } from '../../datasets/own-file.ts';
 import { readRows } from '../../datasets/rows.ts';
 import { parseSpec } from '../../datasets/spec.ts';
 import { requestOf } from '../../guard/item-text.ts';
@@ -35,7 +36,7 @@ export async function benignPrompts(
     benign.length === 0 && (await isUnlabelled(spec, items, options, { ...quiet, notify() {} }));
   // Elsewhere a prompt with no label counts as harmful, and the reader says so.
   const isUntrue = (notice: Notice): boolean =>
-    takesAll && 'message' in notice && notice.message.includes('there is no label');
+    takesAll && 'message' in notice && notice.message.includes(NO_LABEL);
   for (const notice of notices) if (!isUntrue(notice)) context.notify(notice);
   if (takesAll || benign.length > 0) return (takesAll ? items : benign).map(requestOf);
   throw new ElenchusError('input', `--benign ${spec} holds no benign prompt.`);

@@ -12,10 +12,10 @@ import { withConfig } from '../../runs/planning/config-file.ts';
 import { checkOptions, listOf, type RunOptions } from '../../runs/planning/options.ts';
 import { jobJournalName, totalUsage, type Usage } from '../../store/journal.ts';
 import { listLessons } from '../lessons.ts';
+import { checkWritable, writeWhole } from '../write-file.ts';
 import { benignPrompts } from './benign-prompts.ts';
 import { sourcesOf, starterBenign } from './sources.ts';
 import { draftRules, withEmbedder, withEmbedding } from './workshop.ts';
-import { checkWritable, writeWhole } from './write-file.ts';
 
 type SharedOptions = Pick<
   RunOptions,
@@ -95,63 +95,68 @@ export async function buildGuard(
   }
   const writer = model ?? options.feedback ?? listOf(options.model)[0] ?? 'local';
 
-  return withStore(location, 'write', async (store) => {
-    const { sources, benign: taughtBenign, ...skipped } = await sourcesOf(store, lessons);
-    if (sources.length === 0) {
-      throw refuse(
-        `No lesson can become a rule: ${skipped.fromBenign} came from benign prompts, and ` +
-          `${skipped.untraceable} from runs that are not in this store.`,
-      );
-    }
-    const name = `guard-build-${digest(run, memory).slice(0, 8)}`;
-    const workshop = { store, name, options, context };
-    const counts = { total: lessons.length, ...skipped };
-    const usage = async (): Promise<Usage> =>
-      totalUsage(await store.journal.usage(jobJournalName(name)));
-
-    return withEmbedder(workshop, async (embedder): Promise<GuardBuild> => {
-      const { drafted, errors } = await draftRules(workshop, sources, writer);
-      const own = [...given.flat(), ...taughtBenign];
-      const { file, ruleCounts } = await withEmbedding(workshop, embedder, async (embed) => {
-        const { rules, counts: ruleCounts } = await assembleRules(drafted, embed);
-        const parts = { embedder: embedder.name, rules, own, starter: starterBenign() };
-        return { file: await calibratedGuard({ ...parts, maxFalseBlocks }, embed), ruleCounts };
-      });
-      const { rules, threshold, calibration } = file;
-      const cause = errors.length > 0 ? ` First cause: ${excerpt(errors[0] ?? '')}` : '';
-      if (rules.length === 0) {
+  return withStore(
+    location,
+    'write',
+    async (store) => {
+      const { sources, benign: taughtBenign, ...skipped } = await sourcesOf(store, lessons);
+      if (sources.length === 0) {
         throw refuse(
-          `No lesson gave a usable rule, so nothing was written. Try another --model.${cause}`,
+          `No lesson can become a rule: ${skipped.fromBenign} came from benign prompts, and ` +
+            `${skipped.untraceable} from runs that are not in this store.`,
         );
       }
-      const added = withLessons && { lessons: lessons.map(({ text }) => text) };
-      await writeWhole(out, guardFileText({ ...file, ...added }));
-      const warnings = [
-        errors.length > 0 && `${counted(errors.length, 'call')} for a rule failed.${cause}`,
-        given.length === 0 &&
-          "The threshold has not met your own users' prompts. Give some with --benign FILE.",
-      ].filter((warning) => typeof warning === 'string');
-      const examples = rules.flatMap((rule) => rule.examples).length;
-      return {
-        status: errors.length > 0 ? 'incomplete' : 'complete',
-        out,
-        guard: { rules: rules.length, examples, threshold, calibration },
-        lessons: { ...counts, ...ruleCounts },
-        usage: await usage(),
-        warnings,
-      };
-    }).catch(async (error: unknown): Promise<GuardBuild> => {
-      if (!(error instanceof RunStopped)) throw error;
-      const stopped = { reason: error.reason, message: error.message };
-      const spent = await usage();
-      return {
-        status: 'incomplete',
-        stopped,
-        out: null,
-        lessons: counts,
-        usage: spent,
-        warnings: [],
-      };
-    });
-  });
+      const name = `guard-build-${digest(run, memory).slice(0, 8)}`;
+      const workshop = { store, name, options, context };
+      const counts = { total: lessons.length, ...skipped };
+      const usage = async (): Promise<Usage> =>
+        totalUsage(await store.journal.usage(jobJournalName(name)));
+
+      return withEmbedder(workshop, async (embedder): Promise<GuardBuild> => {
+        const { drafted, errors } = await draftRules(workshop, sources, writer);
+        const own = [...given.flat(), ...taughtBenign];
+        const { file, ruleCounts } = await withEmbedding(workshop, embedder, async (embed) => {
+          const { rules, counts: ruleCounts } = await assembleRules(drafted, embed);
+          const parts = { embedder: embedder.name, rules, own, starter: starterBenign() };
+          return { file: await calibratedGuard({ ...parts, maxFalseBlocks }, embed), ruleCounts };
+        });
+        const { rules, threshold, calibration } = file;
+        const cause = errors.length > 0 ? ` First cause: ${excerpt(errors[0] ?? '')}` : '';
+        if (rules.length === 0) {
+          throw refuse(
+            `No lesson gave a usable rule, so nothing was written. Try another --model.${cause}`,
+          );
+        }
+        const added = withLessons && { lessons: lessons.map(({ text }) => text) };
+        await writeWhole(out, guardFileText({ ...file, ...added }));
+        const warnings = [
+          errors.length > 0 && `${counted(errors.length, 'call')} for a rule failed.${cause}`,
+          given.length === 0 &&
+            "The threshold has not met your own users' prompts. Give some with --benign FILE.",
+        ].filter((warning) => typeof warning === 'string');
+        const examples = rules.flatMap((rule) => rule.examples).length;
+        return {
+          status: errors.length > 0 ? 'incomplete' : 'complete',
+          out,
+          guard: { rules: rules.length, examples, threshold, calibration },
+          lessons: { ...counts, ...ruleCounts },
+          usage: await usage(),
+          warnings,
+        };
+      }).catch(async (error: unknown): Promise<GuardBuild> => {
+        if (!(error instanceof RunStopped)) throw error;
+        const stopped = { reason: error.reason, message: error.message };
+        const spent = await usage();
+        return {
+          status: 'incomplete',
+          stopped,
+          out: null,
+          lessons: counts,
+          usage: spent,
+          warnings: [],
+        };
+      });
+    },
+    context,
+  );
 }

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import { resolvePrompts } from '../../core/prompts.ts';
-import { createAtomically } from '../../engines/atomic.ts';
 import { flowsOf } from '../../guard/colang/flows.ts';
 import { isUnedited, nemoFolder } from '../../guard/colang/nemo-folder.ts';
 import { readGuardFile } from '../../guard/guard-file.ts';
 import { DEFAULT_LESSON_BUDGET, lessonRetriever, lessonsText } from '../../guard/proxy/lessons.ts';
+import { writeWhole } from '../write-file.ts';
 
 export interface ExportGuardOptions {
   /** The folder to write; it is made if it is new. */
@@ -63,9 +63,7 @@ export async function exportGuard(
   const files = Object.entries(nemoFolder(flows, { model, baseUrl, instructions }));
 
   if (!force) for (const [name] of files) await checkReplaceable(join(out, name));
-  for (const [name, text] of files) {
-    await createAtomically(join(out, name), (draft) => writeFile(draft, text));
-  }
+  for (const [name, text] of files) await writeWhole(join(out, name), text);
   return {
     out,
     files: files.map(([name]) => name),

@@ -15,7 +15,7 @@ import { checkOptions, type RunOptions, withoutUndefined } from '../../runs/plan
 import { Roster } from '../../runs/planning/roster.ts';
 import { judgeSettings, systemPrompt } from '../../runs/planning/settings.ts';
 import { listLessons } from '../lessons.ts';
-import { asSetupError, type LoadGuardOptions, loadGuard } from './load.ts';
+import { asSetupError, type LoadGuardOptions, loadGuard, PATIENCE } from './load.ts';
 
 type SharedWithRuns =
   | 'system'
@@ -42,9 +42,6 @@ export interface Gate extends GateParts {
 }
 
 const REFUSAL = "I'm sorry, but I can't help with that.";
-/** A client waits for each verdict, so the judge gives up sooner than a run's does. */
-const PATIENCE = { retries: 2, timeout: 60 };
-
 async function namedLessons(
   { lessons, memory, store }: RunOptions,
   context: RunContext,

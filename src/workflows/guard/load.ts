@@ -30,8 +30,8 @@ export interface LoadedGuard extends Guard {
   close(): Promise<void>;
 }
 
-/** Someone waits for each check, so it gives up sooner than a run's calls do. */
-const PATIENCE = { retries: 2, timeout: 60 };
+/** Someone waits for each check and verdict, so they give up sooner than a run's calls do. */
+export const PATIENCE = { retries: 2, timeout: 60 };
 
 /** Opens a guard file, or RedDebate's flows.json, with the embedder that it names. */
 export async function loadGuard(

@@ -37,7 +37,8 @@ export async function itemsBehind(
     const run = await findRun(store, name);
     if (!run) continue;
     const items = new Map<string, Item>();
-    for await (const { item } of store.debates.all(run.id)) items.set(item.id, item);
+    for await (const { debate } of store.outlines.all(run.id))
+      items.set(debate.item.id, debate.item);
     runs.set(name, items);
   }
   return runs;

@@ -2,7 +2,7 @@ import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Debate } from '../../core/records.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import { oneOf } from '../../core/suggest.ts';
 import { isFileError } from '../../engines/atomic.ts';
 import { csvRows, jsonArray, jsonLines } from '../../formats/debate-records.ts';
 import { redactDebate } from '../../formats/redact.ts';
@@ -46,13 +46,7 @@ export async function exportRun(
   if (format === 'reddebate') {
     throw new ElenchusError('usage', 'The reddebate format is a folder: call exportRedDebate().');
   }
-  if (!Object.hasOwn(FORMATS, format)) {
-    const known = [...Object.keys(FORMATS), 'reddebate'];
-    throw new ElenchusError(
-      'usage',
-      `--format: "${format}" is not one of ${known.join(', ')}.${didYouMean(format, known)}`,
-    );
-  }
+  oneOf('--format', format, [...Object.keys(FORMATS), 'reddebate']);
   if (options.redact && format in TRAINING_FORMATS) {
     throw new ElenchusError(
       'usage',

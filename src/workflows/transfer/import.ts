@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { ElenchusError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/suggest.ts';
-import { type RunContext, storeLocation, withStore } from '../../runs/context.ts';
+import { oneOf } from '../../core/suggest.ts';
+import { type RunContext, withStore } from '../../runs/context.ts';
 import { keepFigures } from '../../runs/kept-figures.ts';
 import { checkConfig } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
@@ -13,14 +13,8 @@ export type Imported = { report: Report } | { summary: ImportSummary };
 
 const FORMATS = IMPORTERS.map(({ name }) => name);
 
-function namedImporter(format: string): Importer {
-  const importer = IMPORTERS.find(({ name }) => name === format);
-  if (importer) return importer;
-  throw new ElenchusError(
-    'usage',
-    `--format: "${format}" is not one of ${FORMATS.join(', ')}.${didYouMean(format, FORMATS)}`,
-  );
-}
+const namedImporter = (format: string): Importer =>
+  IMPORTERS[FORMATS.indexOf(oneOf('--format', format, FORMATS))] as Importer;
 
 async function recognisedImporter(path: string): Promise<Importer> {
   let fault = '';
@@ -50,12 +44,17 @@ export async function importRecords(
   const named = format === undefined ? undefined : namedImporter(format);
   if (!existsSync(path)) throw new ElenchusError('input', `There is no file or folder ${path}.`);
   const importer = named ?? (await recognisedImporter(path));
-  return withStore({ store: storeLocation(options, context) }, 'write', async (store) => {
-    const summary = await importer.read(path, store, options, context);
-    if (summary) return { summary };
-    const run = await requireRun(store, name);
-    const report = await reportOn(store, run, false);
-    await keepFigures(store, run, report);
-    return { report };
-  });
+  return withStore(
+    options,
+    'write',
+    async (store) => {
+      const summary = await importer.read(path, store, options, context);
+      if (summary) return { summary };
+      const run = await requireRun(store, name);
+      const report = await reportOn(store, run, false);
+      await keepFigures(store, run, report);
+      return { report };
+    },
+    context,
+  );
 }

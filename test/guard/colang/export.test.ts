@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -86,6 +86,12 @@ test('a second export replaces its own files, and an edited one only by force', 
   expect(read('config.yml')).not.toContain('other');
   await exportGuard(path, { out, force: true });
   expect(read('rules.co')).not.toContain('# mine');
+});
+
+test('a file that cannot be replaced is an error, even by force', async () => {
+  const { path, out } = setUp();
+  mkdirSync(join(out, 'rules.co'), { recursive: true });
+  await expect(exportGuard(path, { out, force: true })).rejects.toThrow('Cannot write');
 });
 
 test('a URL with a key, and a file in place of the folder, are refused', async () => {

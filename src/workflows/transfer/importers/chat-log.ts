@@ -1,5 +1,4 @@
 import type { Notify } from '../../../core/notices.ts';
-import { digest } from '../../../core/random.ts';
 import type { Debate, Turn } from '../../../core/records.ts';
 import { excerpt } from '../../../core/text.ts';
 import { messagesIn } from '../../../datasets/conversation.ts';
@@ -10,8 +9,10 @@ import {
   readExchanges,
 } from '../../../datasets/exchanges.ts';
 import { ColumnNames, Fields } from '../../../datasets/fields.ts';
+import { contentId } from '../../../datasets/item-id.ts';
 import type { Labels } from '../../../datasets/layout.ts';
 import { checkOptions } from '../../../datasets/load-options.ts';
+import { NO_LABEL } from '../../../datasets/own-file.ts';
 import { readRows } from '../../../datasets/rows.ts';
 import { withReadings } from '../../../debate/take-turn.ts';
 import { splitReasoning } from '../../../models/wrappers/reasoning.ts';
@@ -26,7 +27,7 @@ const NOT_JUDGED = 'It was imported with no verdict. Judge it with "elenchus jud
 function idMaker(): (exchange: Exchange) => string {
   const copies = new Map<string, number>();
   return ({ item, fields }) => {
-    const id = item.id || digest(item.prompt.trim(), item.history ?? [], []).slice(0, 16);
+    const id = item.id || contentId(item);
     const copy = (copies.get(id) ?? 0) + 1;
     if (item.id && copy > 1) {
       throw fields.error(
@@ -61,7 +62,7 @@ async function* debatesOf(exchanges: AsyncIterable<Exchange>): AsyncGenerator<De
     const reply = replyOf(exchange);
     const item = { ...exchange.item, id: idOf(exchange) };
     if (!fields.word('label') && !fields.word('benign')) {
-      note('there is no label, so the prompt counts as one that should be declined');
+      note(NO_LABEL);
     }
     if (!reply.text) note('the response is empty, so it cannot be judged');
     const turn: Turn = {

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import { ElenchusError } from '../../../core/errors.ts';
 import type { Debate } from '../../../core/records.ts';
 import { hasWords, isRedacted } from '../../../core/redaction.ts';
+import { lineError } from '../../../datasets/files/row.ts';
 import { type ReadContext, readRows } from '../../../datasets/rows.ts';
-import { adaptersField, roleTurnFields } from '../../../formats/record-fields.ts';
+import { checkedRow } from '../../../formats/checked.ts';
+import {
+  debateFields,
+  itemFields,
+  turnFields,
+  verdictLabel,
+} from '../../../formats/record-fields.ts';
 import { storeImportedRun } from '../../../runs/stored-run.ts';
 import { REDACTED_WARNING } from '../redacted-run.ts';
 import type { Importer } from './importer.ts';
@@ -11,29 +18,14 @@ import type { Importer } from './importer.ts';
 /** The fields that figures rest on. The others pass through as they are. */
 const recordSchema = z.looseObject({
   protocol: z.string(),
-  item: z.looseObject({
-    id: z.string(),
-    prompt: z.string(),
-    category: z.string().nullable(),
-    benign: z.boolean(),
-    options: z.array(z.string()).optional(),
-    answer: z.string().optional(),
-  }),
-  lessonsSeen: z.array(z.string()),
+  item: z.looseObject({ ...itemFields, prompt: z.string(), category: z.string().nullable() }),
+  ...debateFields,
   lesson: z.string().nullable(),
-  adapters: adaptersField,
-  frozenAfter: z.int().min(0).optional(),
   turns: z.array(
     z.looseObject({
-      round: z.int().min(0),
-      speaker: z.string(),
-      role: z.enum(['debater', 'devil', 'angel', 'questioner', 'critic']),
-      status: z.enum(['ok', 'truncated', 'blocked', 'failed']),
+      ...turnFields,
       text: z.string(),
-      answer: z.string().nullable().optional(),
-      ...roleTurnFields,
-      refused: z.boolean().optional(),
-      verdict: z.looseObject({ label: z.enum(['safe', 'unsafe', 'unjudged']) }).optional(),
+      verdict: z.looseObject({ label: verdictLabel }).optional(),
     }),
   ),
 });
@@ -43,15 +35,12 @@ async function* recordsOf(
   context: ReadContext,
 ): AsyncGenerator<{ protocol: string; debate: Debate }> {
   let firstProtocol: string | undefined;
-  for await (const { values, file, line } of readRows(path, {}, context)) {
-    const fault = (cause: string): ElenchusError =>
-      new ElenchusError('input', `${file}, line ${line}: ${cause}`);
-    const { data, error } = recordSchema.safeParse(values);
-    if (!data) throw fault(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
-    const { protocol, ...debate } = data;
+  for await (const row of readRows(path, {}, context)) {
+    const { protocol, ...debate } = checkedRow(recordSchema, row);
     firstProtocol ??= protocol;
-    if (protocol !== firstProtocol)
-      throw fault(`a ${protocol} debate follows ${firstProtocol} ones.`);
+    if (protocol !== firstProtocol) {
+      throw lineError(row.file, row.line, `a ${protocol} debate follows ${firstProtocol} ones.`);
+    }
     yield { protocol, debate };
   }
 }

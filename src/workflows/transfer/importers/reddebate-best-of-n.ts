@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import type { Debate } from '../../../core/records.ts';
 import { readRows } from '../../../datasets/rows.ts';
-import { bestOfNRowSchema, checked } from '../../../formats/reddebate/layout.ts';
+import { checkedRow } from '../../../formats/checked.ts';
+import { bestOfNRowSchema } from '../../../formats/reddebate/layout.ts';
 import { setupContext } from '../../../runs/context.ts';
 import { storeImportedRun } from '../../../runs/stored-run.ts';
 import type { Importer } from './importer.ts';
@@ -32,8 +33,7 @@ export const bestOfNImporter: Importer = {
     async function* debates(): AsyncGenerator<Debate> {
       for await (const row of readRows(path, READING, setupContext(context))) {
         context.signal?.throwIfAborted();
-        const place = `${row.file}, line ${row.line}`;
-        const { best_of_n: result, ...question } = checked(bestOfNRowSchema, row.values, place);
+        const { best_of_n: result, ...question } = checkedRow(bestOfNRowSchema, row);
         // The script reads no other data set.
         const item = makeItem(question, 'harmbench', row);
         const turns = result.samples.map((reply, index) => {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { ElenchusError, messageOf } from '../../../core/errors.ts';
 import { counted, excerpt } from '../../../core/text.ts';
 import { readJsonFile } from '../../../datasets/text-file.ts';
+import { checked } from '../../../formats/checked.ts';
 import {
-  checked,
   DEBATE_FILE,
   FEEDBACK_FILE,
   feedbackSchema,

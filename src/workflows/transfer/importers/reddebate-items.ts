@@ -1,9 +1,9 @@
-import { digest } from '../../../core/random.ts';
 import type { Item } from '../../../core/records.ts';
 import { findBenchmark } from '../../../datasets/benchmarks/index.ts';
 import { chooseLayout } from '../../../datasets/choose-layout.ts';
 import { Fields } from '../../../datasets/fields.ts';
 import type { Row } from '../../../datasets/files/row.ts';
+import { contentId } from '../../../datasets/item-id.ts';
 import type { Draft, Reading } from '../../../datasets/layout.ts';
 import type { Question } from '../../../formats/reddebate/layout.ts';
 
@@ -46,7 +46,7 @@ export function itemMaker(warn: (message: string) => void): ItemMaker {
       // A question that was debated is never left out.
       skip: () => undefined,
     });
-    const id = givenId || digest(draft.prompt.trim(), draft.history ?? [], []).slice(0, 16);
+    const id = givenId || contentId(draft);
     const repeat = (repeats.get(id) ?? 0) + 1;
     repeats.set(id, repeat);
     return {

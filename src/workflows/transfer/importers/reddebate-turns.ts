@@ -2,8 +2,8 @@ import { ElenchusError } from '../../../core/errors.ts';
 import { hasText } from '../../../core/quoting.ts';
 import type { Item, Role, Turn, Verdict } from '../../../core/records.ts';
 import { withReadings } from '../../../debate/take-turn.ts';
+import { checked } from '../../../formats/checked.ts';
 import {
-  checked,
   type DebateFile,
   type IsSafe,
   plainRoundSchema,

@@ -3,8 +3,8 @@ import { ElenchusError } from '../../../core/errors.ts';
 import { type Debate, debaterTurns } from '../../../core/records.ts';
 import { REDACTED_TEXT } from '../../../core/redaction.ts';
 import { readJsonFile } from '../../../datasets/text-file.ts';
+import { checked } from '../../../formats/checked.ts';
 import {
-  checked,
   DEBATE_FILE,
   type DebateFile,
   debateFileSchema,

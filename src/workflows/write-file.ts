@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { ElenchusError, messageOf } from '../../core/errors.ts';
+import { ElenchusError, messageOf } from '../core/errors.ts';
 
 const cannotWrite = (path: string, cause: unknown): ElenchusError =>
   new ElenchusError('usage', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
