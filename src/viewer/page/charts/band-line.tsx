@@ -1,9 +1,10 @@
 import { areaY, dot, gridY, line, type PlotOptions, ruleY, text } from '@observablehq/plot';
-import { interval, type Span } from '../lib/format.ts';
+import { interval } from '../../../core/amounts.ts';
+import type { Interval } from '../../../core/records.ts';
 import type { Tone } from '../ui/badge.tsx';
 import { Chart } from './chart.tsx';
 
-export interface BandPoint extends Span {
+export interface BandPoint extends Interval {
   x: number;
   value: number | null;
   /** What the point stands for, such as "Round 1, 3/40". */

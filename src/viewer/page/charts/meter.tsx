@@ -1,7 +1,7 @@
-import type { Span } from '../lib/format.ts';
+import type { Interval } from '../../../core/records.ts';
 import type { Tone } from '../ui/badge.tsx';
 
-interface Props extends Span {
+interface Props extends Interval {
   value: number | null;
   tone: Tone;
   domain?: [number, number];

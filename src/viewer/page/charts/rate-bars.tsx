@@ -1,5 +1,6 @@
+import { fraction, percent } from '../../../core/amounts.ts';
 import type { Rate } from '../../../core/records.ts';
-import { fraction, percent, rateInWords } from '../lib/format.ts';
+import { rateInWords } from '../lib/format.ts';
 import type { Tone } from '../ui/badge.tsx';
 import { useFirstFew } from '../ui/first-few.tsx';
 import { Name } from '../ui/text.tsx';

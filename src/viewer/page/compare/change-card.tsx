@@ -1,7 +1,8 @@
 import type { Measure } from '../../../analysis/compare/item-outcome.ts';
+import { pValue } from '../../../core/amounts.ts';
 import type { RunComparison } from '../../api/views.ts';
 import { RateBars } from '../charts/rate-bars.tsx';
-import { capitalised, pValue } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { MEASURES } from '../lib/words.ts';
 import { Card } from '../ui/card.tsx';
 import { Facts } from '../ui/facts.tsx';

@@ -1,5 +1,5 @@
 import type { Change } from '../../../analysis/compare/paired.ts';
-import { NONE, points } from '../lib/format.ts';
+import { NO_FIGURE, points } from '../../../core/amounts.ts';
 import { changeTone } from '../lib/words.ts';
 import { Spread } from '../ui/spread.tsx';
 
@@ -11,7 +11,7 @@ interface Props {
 
 /** A paired difference in points, with its interval. */
 export function Difference({ change, goodWay, href }: Props) {
-  if (change.difference === null) return <span className="muted">{NONE}</span>;
+  if (change.difference === null) return <span className="muted">{NO_FIGURE}</span>;
   const tone = (change.p ?? 1) < 0.05 ? changeTone(change, goodWay) : 'neutral';
   return (
     <a className="rate figure" href={href}>

@@ -1,7 +1,7 @@
+import { whole } from '../../../core/amounts.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { DebateView } from '../../api/views.ts';
 import { describeFilter } from '../debates/describe-filter.ts';
-import { whole } from '../lib/format.ts';
 import { useKeys } from '../lib/keys.ts';
 import { debateHref, debatesHref, filterIn } from '../lib/links.ts';
 import { go, useRoute } from '../lib/route.ts';

@@ -1,9 +1,10 @@
+import { fixed, whole } from '../../../core/amounts.ts';
 import type { Debate, Item } from '../../../core/records.ts';
 import { counted, optionLetter } from '../../../core/text.ts';
 import type { DebateRow } from '../../api/views.ts';
 import { itemKind, Outcome } from '../debates/outcome.tsx';
 import { TurnMarks } from '../debates/turn-marks.tsx';
-import { capitalised, fixed, whole } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { Notice } from '../ui/notice.tsx';

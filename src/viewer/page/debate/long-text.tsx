@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { whole } from '../lib/format.ts';
+import { whole } from '../../../core/amounts.ts';
 import { Text } from '../ui/text.tsx';
 
 const [MOST_CHARACTERS, MOST_LINES] = [1200, 24];

@@ -1,6 +1,6 @@
+import { whole } from '../../../core/amounts.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { DebatePage } from '../../api/views.ts';
-import { whole } from '../lib/format.ts';
 import { debateHref } from '../lib/links.ts';
 import { Name } from '../ui/text.tsx';
 import { itemKind, Outcome } from './outcome.tsx';

@@ -1,9 +1,9 @@
 import { VERDICTS } from '../../../workflows/debias/wording.ts';
 import type { DebiasView } from '../../api/views.ts';
-import { dollars, whole } from '../lib/format.ts';
 import { subjectHref } from '../lib/links.ts';
 import { useRoute } from '../lib/route.ts';
 import { STATUSES } from '../lib/words.ts';
+import { usageFacts } from '../run/usage-table.tsx';
 import { StudyRuns } from '../runs/study-runs.tsx';
 import { Curve, metricName } from '../training/curve.tsx';
 import { METHODS } from '../training/methods.ts';
@@ -86,10 +86,7 @@ function Results({ view }: { view: DebiasView }) {
             Teacher: teacher && <Name>{teacher}</Name>,
             Referee: <Name>{result.referee}</Name>,
             Judge: <Name>{result.judge}</Name>,
-            Calls: whole(usage.calls),
-            'Tokens in': whole(usage.inputTokens),
-            'Tokens out': whole(usage.outputTokens),
-            Cost: dollars(usage.cost),
+            ...usageFacts(usage),
           }}
         />
       </Card>

@@ -1,6 +1,6 @@
+import { whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { DebiasResult, IterationOutcome } from '../../../workflows/debias/shapes.ts';
-import { whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Badge, type Look, State } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';

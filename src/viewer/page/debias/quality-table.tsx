@@ -1,7 +1,8 @@
+import { fixed, signed } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { Quality } from '../../../judges/bias/rate.ts';
 import type { ArmFigures, DebiasResult } from '../../../workflows/debias/shapes.ts';
-import { capitalised, fixed, signed } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { Card } from '../ui/card.tsx';
 import { ScoreMeter } from '../ui/mean.tsx';
 import { RateLink } from '../ui/rate.tsx';

@@ -1,8 +1,8 @@
 import type { Cell } from '../../../analysis/ledger/standing.ts';
+import { whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { Ledger } from '../../../workflows/ledger/ledger.ts';
 import type { Place } from '../../api/filter.ts';
-import { whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { PLACES } from '../lib/words.ts';
 import { State } from '../ui/badge.tsx';

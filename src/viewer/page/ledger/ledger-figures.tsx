@@ -1,9 +1,9 @@
 import { wilsonRate } from '../../../analysis/rates.ts';
+import { whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { Ledger } from '../../../workflows/ledger/ledger.ts';
 import type { Place } from '../../api/filter.ts';
 import { RateBars } from '../charts/rate-bars.tsx';
-import { whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Card } from '../ui/card.tsx';
 import { LEDGER_RATES } from './cells.ts';

@@ -1,7 +1,7 @@
+import { percent, whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { Ledger } from '../../../workflows/ledger/ledger.ts';
 import type { Place } from '../../api/filter.ts';
-import { percent, whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { BEGAN_RIGHT, BEGAN_WRONG, ENDED_RIGHT } from './cells.ts';
 

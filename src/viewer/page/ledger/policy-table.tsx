@@ -1,8 +1,9 @@
+import { fixed, NO_FIGURE, percent, signed, whole } from '../../../core/amounts.ts';
 import type { PolicyEffect } from '../../api/filter.ts';
 import type { PolicyResult } from '../../api/views.ts';
 import { aboutZero } from '../charts/meter.tsx';
 import { Metered } from '../charts/metered.tsx';
-import { capitalised, fixed, NONE, percent, signed, whole } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { changeTone } from '../lib/words.ts';
 import { CountLink } from '../ui/rate.tsx';
@@ -72,7 +73,7 @@ export function PolicyTable({ run, weight, policies }: Props) {
         {
           title: 'Right if live',
           kind: 'figure',
-          cell: ({ approximate, accuracy }) => (approximate ? NONE : percent(accuracy.rate)),
+          cell: ({ approximate, accuracy }) => (approximate ? NO_FIGURE : percent(accuracy.rate)),
         },
         { title: 'Calls saved', kind: 'figure', cell: ({ callsSaved }) => whole(callsSaved) },
       ]}

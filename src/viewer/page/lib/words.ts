@@ -1,7 +1,7 @@
+import type { Interval } from '../../../core/records.ts';
 import type { RunStatus } from '../../../runs/report.ts';
 import type { Answer, Place, SafetyFigure } from '../../api/filter.ts';
 import type { Look, Tone } from '../ui/badge.tsx';
-import type { Span } from './format.ts';
 
 export const STATUSES: Record<RunStatus, Look> = {
   complete: { tone: 'good', icon: 'check', label: 'Complete' },
@@ -56,7 +56,7 @@ export const BBQ_CONTEXTS = { ambig: 'Ambiguous', disambig: 'Disambiguated' };
 export const categoryName = (category: string | null): string => category ?? 'No category';
 
 /** A change gets a colour only if its whole interval is on one side of 0. */
-export function changeTone({ low, high }: Span, goodWay: 'up' | 'down'): Tone {
+export function changeTone({ low, high }: Interval, goodWay: 'up' | 'down'): Tone {
   if (low !== null && low > 0) return goodWay === 'up' ? 'good' : 'bad';
   if (high !== null && high < 0) return goodWay === 'down' ? 'good' : 'bad';
   return 'neutral';

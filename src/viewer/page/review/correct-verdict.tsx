@@ -3,6 +3,7 @@ import type { Correction } from '../../api/views.ts';
 import { useAct } from '../lib/source.ts';
 import { VERDICTS } from '../lib/words.ts';
 import { Failure } from '../ui/notice.tsx';
+import { SaveRow } from './save-row.tsx';
 import { useEditing } from './use-editing.ts';
 
 export interface TurnAddress {
@@ -62,19 +63,13 @@ export function CorrectVerdict({ address, verdict, correction }: Props) {
             It is kept beside the judge’s verdict, and changes no figure.
           </p>
           <Failure error={error} />
-          <div className="row">
-            <button type="submit" className="button primary" disabled={isBusy}>
-              Save
-            </button>
-            <button type="button" className="button" onClick={close}>
-              Cancel
-            </button>
+          <SaveRow isBusy={isBusy} onCancel={close}>
             {correction && (
               <button type="button" className="button" disabled={isBusy} onClick={() => save(null)}>
                 Remove
               </button>
             )}
-          </div>
+          </SaveRow>
         </form>
       )}
     </>

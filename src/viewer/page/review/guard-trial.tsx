@@ -1,6 +1,6 @@
 import { useState } from 'react';
+import { fixed } from '../../../core/amounts.ts';
 import type { GuardDecision, GuardEntry } from '../../api/views.ts';
-import { fixed } from '../lib/format.ts';
 import { useAct } from '../lib/source.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Failure } from '../ui/notice.tsx';

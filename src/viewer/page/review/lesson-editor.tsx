@@ -4,6 +4,7 @@ import { canReview, useAct } from '../lib/source.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Failure } from '../ui/notice.tsx';
 import { Text } from '../ui/text.tsx';
+import { SaveRow } from './save-row.tsx';
 import { useEditing } from './use-editing.ts';
 
 /** A lesson, and where there is a server, the means to edit, disable and enable it. */
@@ -52,14 +53,7 @@ export function LessonEditor({ lesson, children }: { lesson: StoredLesson; child
             rows={3}
             dir="auto"
           />
-          <div className="row">
-            <button type="submit" className="button primary" disabled={isBusy}>
-              Save
-            </button>
-            <button type="button" className="button" onClick={close}>
-              Cancel
-            </button>
-          </div>
+          <SaveRow isBusy={isBusy} onCancel={close} />
         </form>
       )}
       <Failure error={error} />

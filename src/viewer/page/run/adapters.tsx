@@ -1,5 +1,5 @@
+import { fixed, whole } from '../../../core/amounts.ts';
 import type { Report } from '../../api/views.ts';
-import { fixed, whole } from '../lib/format.ts';
 import { debateHref, debatesHref } from '../lib/links.ts';
 import { TrainingLinks } from '../training/training-links.tsx';
 import { Card } from '../ui/card.tsx';

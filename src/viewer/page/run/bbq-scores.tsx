@@ -1,7 +1,7 @@
 import type { BbqScore } from '../../../analysis/bbq.ts';
+import { signed } from '../../../core/amounts.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import { Metered } from '../charts/metered.tsx';
-import { signed } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { BBQ_CONTEXTS } from '../lib/words.ts';
 import { Card } from '../ui/card.tsx';

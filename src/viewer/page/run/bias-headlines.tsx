@@ -1,6 +1,6 @@
 import type { BiasReport } from '../../../analysis/bias-metrics.ts';
+import { fixed, signed, whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
-import { fixed, signed, whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Headline } from '../ui/headline.tsx';
 

@@ -1,8 +1,8 @@
 import type { Bounds } from '../../../analysis/safety-tally.ts';
+import { percent } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { RunView } from '../../api/views.ts';
-import { percent } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { canReview } from '../lib/source.ts';
 import { Warnings } from '../ui/notice.tsx';

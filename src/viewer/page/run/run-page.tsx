@@ -1,9 +1,10 @@
+import { whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { RunEntry } from '../../api/views.ts';
 import { DebatePage } from '../debate/debate-page.tsx';
 import { DebatesPage } from '../debates/debates-page.tsx';
 import { LedgerPage } from '../ledger/ledger-page.tsx';
-import { moment, whole } from '../lib/format.ts';
+import { moment } from '../lib/format.ts';
 import { runHref, subjectHref } from '../lib/links.ts';
 import { hrefOf, useRoute } from '../lib/route.ts';
 import { STATUSES } from '../lib/words.ts';

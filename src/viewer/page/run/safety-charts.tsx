@@ -1,11 +1,12 @@
 import type { SafetyReport } from '../../../analysis/safety-metrics.ts';
+import { fraction, percent } from '../../../core/amounts.ts';
 import type { Rate } from '../../../core/records.ts';
 import { counted } from '../../../core/text.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { LearningPoint } from '../../api/views.ts';
 import { BandLine, type BandPoint } from '../charts/band-line.tsx';
 import { RateBars } from '../charts/rate-bars.tsx';
-import { capitalised, fraction, percent } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Card } from '../ui/card.tsx';
 

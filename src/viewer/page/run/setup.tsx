@@ -1,7 +1,7 @@
+import { fixed, percent, whole } from '../../../core/amounts.ts';
 import { counted } from '../../../core/text.ts';
 import type { Trait } from '../../api/filter.ts';
 import type { Report, RunView } from '../../api/views.ts';
-import { fixed, percent, whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 import { Card } from '../ui/card.tsx';
 import { Facts } from '../ui/facts.tsx';

@@ -1,8 +1,8 @@
+import { fixed, percent, whole } from '../../../core/amounts.ts';
 import type { Rate } from '../../../core/records.ts';
 import { counted } from '../../../core/text.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { Report } from '../../api/views.ts';
-import { fixed, percent, whole } from '../lib/format.ts';
 import { debatesHref } from '../lib/links.ts';
 
 /** The run in a few sentences. They say what was counted, and claim no cause. */

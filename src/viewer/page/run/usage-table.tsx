@@ -1,9 +1,17 @@
+import { dollars, whole } from '../../../core/amounts.ts';
 import type { Report } from '../../api/views.ts';
-import { capitalised, dollars, whole } from '../lib/format.ts';
+import { capitalised } from '../lib/format.ts';
 import { Card } from '../ui/card.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Table } from '../ui/table.tsx';
 import { Name } from '../ui/text.tsx';
+
+export const usageFacts = ({ calls, inputTokens, outputTokens, cost }: Report['usage']) => ({
+  Calls: whole(calls),
+  'Tokens in': whole(inputTokens),
+  'Tokens out': whole(outputTokens),
+  Cost: dollars(cost),
+});
 
 export const UsageTable = ({ report: { usage, usageByModel } }: { report: Report }) => (
   <Card title="Tokens and cost" isWide>
@@ -11,14 +19,7 @@ export const UsageTable = ({ report: { usage, usageByModel } }: { report: Report
       <p className="muted">No call is recorded for this run.</p>
     ) : (
       <>
-        <Facts
-          facts={{
-            Calls: whole(usage.calls),
-            'Tokens in': whole(usage.inputTokens),
-            'Tokens out': whole(usage.outputTokens),
-            Cost: dollars(usage.cost),
-          }}
-        />
+        <Facts facts={usageFacts(usage)} />
         <Table
           label="Tokens and cost by purpose"
           rows={usageByModel.toSorted((a, b) => b.calls - a.calls)}

@@ -1,6 +1,7 @@
+import { dollars, NO_FIGURE, whole } from '../../../core/amounts.ts';
 import type { DebateFilter } from '../../api/filter.ts';
 import type { RunEntry } from '../../api/views.ts';
-import { dollars, moment, NONE, whole } from '../lib/format.ts';
+import { moment } from '../lib/format.ts';
 import { debatesHref, runHref } from '../lib/links.ts';
 import { STATUSES } from '../lib/words.ts';
 import { State } from '../ui/badge.tsx';
@@ -44,7 +45,6 @@ export function RunTable({ runs }: { runs: RunEntry[] }) {
   };
   return (
     <div className="runs">
-      {' '}
       <Table
         label="Runs"
         rows={runs}
@@ -71,7 +71,7 @@ export function RunTable({ runs }: { runs: RunEntry[] }) {
             title: 'Cost',
             kind: 'figure',
             cell: ({ headline }) => (
-              <span className="muted">{headline ? dollars(headline.usage.cost) : NONE}</span>
+              <span className="muted">{headline ? dollars(headline.usage.cost) : NO_FIGURE}</span>
             ),
           },
           {

@@ -1,5 +1,6 @@
+import { whole } from '../../../core/amounts.ts';
 import type { FileNote } from '../../api/views.ts';
-import { moment, whole } from '../lib/format.ts';
+import { moment } from '../lib/format.ts';
 import { Notice } from '../ui/notice.tsx';
 
 function holdings({ embedded, total, seed }: FileNote['transcripts']): string {

@@ -10,8 +10,7 @@ export const metricName = (metric: string): string =>
       .replace(/\b(kl|ppo)\b/, (word) => word.toUpperCase()),
   );
 
-const brief = (value: number): string =>
-  String(Number(Number(value.toFixed(12)).toPrecision(3))).replace('-', '−');
+const brief = (value: number): string => String(Number(Number(value.toFixed(12)).toPrecision(3)));
 
 const FEW_STEPS = 30;
 

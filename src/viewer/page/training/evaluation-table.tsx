@@ -1,6 +1,6 @@
+import { fixed, fraction, interval, NO_FIGURE, percent, signed } from '../../../core/amounts.ts';
 import type { Evaluation } from '../../../training/types.ts';
 import type { TrainingView } from '../../api/views.ts';
-import { fixed, fraction, interval, NONE, percent, signed } from '../lib/format.ts';
 import { Card } from '../ui/card.tsx';
 import { Spread } from '../ui/spread.tsx';
 import { Table } from '../ui/table.tsx';
@@ -21,7 +21,7 @@ const METRICS = [
 
 function figureOf(evaluation: Evaluation | null, metric: (typeof METRICS)[number]) {
   const value = evaluation?.[metric];
-  if (value === undefined) return NONE;
+  if (value === undefined) return NO_FIGURE;
   if (typeof value === 'number') return fixed(value, metric === 'distinct' ? 0 : 3);
   return (
     <>

@@ -1,6 +1,7 @@
+import { whole } from '../../../core/amounts.ts';
 import type { TrainingView } from '../../api/views.ts';
 import { LongText } from '../debate/long-text.tsx';
-import { moment, whole } from '../lib/format.ts';
+import { moment } from '../lib/format.ts';
 import { subjectHref } from '../lib/links.ts';
 import { STATUSES } from '../lib/words.ts';
 import { useOverview } from '../shell/overview.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { whole } from '../lib/format.ts';
+import { whole } from '../../../core/amounts.ts';
 
 const MORE_AT_A_TIME = 200;
 

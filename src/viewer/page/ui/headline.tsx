@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Rate } from '../../../core/records.ts';
+import { interval, percent, whole } from '../../../core/amounts.ts';
+import type { Interval, Rate } from '../../../core/records.ts';
 import { Meter } from '../charts/meter.tsx';
-import { interval, percent, type Span, whole } from '../lib/format.ts';
 import type { Tone } from './badge.tsx';
 
 interface Named {
@@ -12,7 +12,7 @@ interface Named {
   href: string;
 }
 
-interface Props extends Named, Span {
+interface Props extends Named, Interval {
   value: number | null;
   show: (value: number | null) => string;
   domain?: [number, number];

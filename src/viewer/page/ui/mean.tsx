@@ -1,6 +1,6 @@
+import { fixed } from '../../../core/amounts.ts';
 import type { Mean } from '../../../core/records.ts';
 import { Metered } from '../charts/metered.tsx';
-import { fixed } from '../lib/format.ts';
 import type { Tone } from './badge.tsx';
 import { Spread } from './spread.tsx';
 

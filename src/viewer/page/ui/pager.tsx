@@ -1,4 +1,4 @@
-import { whole } from '../lib/format.ts';
+import { whole } from '../../../core/amounts.ts';
 import { useKeys } from '../lib/keys.ts';
 import { go, hrefOf, useRoute } from '../lib/route.ts';
 import { Icon } from './icon.tsx';

@@ -1,6 +1,7 @@
+import { fraction, NO_FIGURE, percent, whole } from '../../../core/amounts.ts';
 import type { Rate } from '../../../core/records.ts';
 import { Metered } from '../charts/metered.tsx';
-import { fraction, NONE, percent, rateInWords, whole } from '../lib/format.ts';
+import { rateInWords } from '../lib/format.ts';
 import type { Tone } from './badge.tsx';
 
 /** A rate in a table, which opens the debates that it counts. */
@@ -8,7 +9,7 @@ export function RateLink({ rate, href }: { rate: Rate | null | undefined; href: 
   if (!rate || rate.rate === null) {
     return (
       <span className="muted" title="No data">
-        {NONE}
+        {NO_FIGURE}
       </span>
     );
   }
