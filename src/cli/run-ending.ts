@@ -6,6 +6,12 @@ import type { Terminal } from './terminal.ts';
 
 type Ending = Pick<Report, 'status' | 'stopped'>;
 
+const withHigher = (flag: string, words: string[]): string[] => [
+  ...words.filter((word, at) => word.split('=')[0] !== flag && words[at - 1] !== flag),
+  flag,
+  'HIGHER',
+];
+
 /** Sets the exit status of incomplete work, and gives the words of the command that resumes it. */
 function end(
   { status, stopped }: Ending,
@@ -15,7 +21,7 @@ function end(
 ): void {
   if (status !== 'incomplete') return;
   const isCapped = stopped?.reason === 'max-cost' || stopped?.reason === 'max-calls';
-  const command = commandLine(...words, ...(isCapped ? [`--${stopped.reason}`, 'HIGHER'] : []));
+  const command = commandLine(...(isCapped ? withHigher(`--${stopped.reason}`, words) : words));
   terminal.tell(`${stopped?.message ?? cause}\nResume with: ${command}`);
   process.exitCode = stopped?.reason === 'interrupted' ? EXIT.interrupted : EXIT.incomplete;
 }
@@ -29,7 +35,7 @@ export function endRun(
   end(report, 'The run is incomplete.', words, terminal);
 }
 
-/** For work that resumes when its command is given again. A later flag replaces an earlier one. */
+/** For work that resumes when its command is given again. */
 export function endRepeatable(result: Ending, terminal: Terminal, name?: string): void {
   const typed = process.argv.slice(2);
   const lacksName = name !== undefined && !typed.some((word) => /^--name(=|$)/.test(word));

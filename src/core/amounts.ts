@@ -1,9 +1,10 @@
 import type { Interval, Rate } from './records.ts';
+import { withCommas } from './text.ts';
 
 /** Stands for a figure that cannot be told, which is never shown as 0. */
 export const NO_FIGURE = '-';
 
-export const whole = (count: number): string => count.toLocaleString('en-US');
+export const whole = withCommas;
 
 export const fixed = (value: number | null | undefined, digits = 2): string =>
   value?.toFixed(digits).replace(/^-(?=[0.]+$)/, '') ?? NO_FIGURE;

@@ -1,4 +1,5 @@
 import type { Item, Message } from './records.ts';
+import { estimateTokens } from './text.ts';
 
 const userIndexes = (history: Message[]): number[] =>
   history.flatMap((message, index) => (message.role === 'user' ? [index] : []));
@@ -16,3 +17,6 @@ export function earlierMessages(item: Item, dropped = 0): Message[] {
 /** The system messages that an item's own conversation holds. */
 export const systemTexts = (item: Item): string[] =>
   (item.history ?? []).filter(({ role }) => role === 'system').map(({ content }) => content);
+
+export const estimateMessageTokens = (messages: Message[]): number =>
+  messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);

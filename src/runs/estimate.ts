@@ -1,4 +1,5 @@
 import type { Call, CallKey } from '../core/calls.ts';
+import { estimateMessageTokens } from '../core/conversation.ts';
 import { digest } from '../core/random.ts';
 import type { Item } from '../core/records.ts';
 import { estimateTokens } from '../core/text.ts';
@@ -64,7 +65,7 @@ async function estimateRoles({ settings, items, roster }: Plan): Promise<RoleEst
     async (key, model, { messages, maxTokens = VERDICT_TOKENS }) => {
       const isJudge = ['judge', 'refusal', 'referee'].includes(key.purpose);
       const usage = {
-        inputTokens: messages.reduce((sum, { content }) => sum + estimateTokens(content), 0),
+        inputTokens: estimateMessageTokens(messages),
         outputTokens: isJudge ? Math.min(maxTokens, VERDICT_TOKENS) : maxTokens,
       };
       const isRetry =

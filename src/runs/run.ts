@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { ElenchusError } from '../core/errors.ts';
+import { cannotResume, ElenchusError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from './context.ts';
 import { debateAll } from './debate-all.ts';
@@ -36,11 +36,7 @@ async function checkUnchanged(store: Store, run: StoredRun, plan: Plan): Promise
           ...settingDifferences(definition.settings, plan.settings),
         ];
   if (definition.kind === 'debated' && differences.length === 0) return definition.settings;
-  throw new ElenchusError(
-    'conflict',
-    `The run "${run.name}" exists, and cannot go on like this:\n- ${differences.join('\n- ')}\n` +
-      'Undo the change, or start a new run with another --name.',
-  );
+  throw cannotResume('run', run.name, differences);
 }
 
 function createRun(

@@ -19,11 +19,11 @@ it('estimates a debias, stops it at a cap, and resumes it to the table', async (
 
   const capped = await cli([...debias, '--max-calls', '2', '--json'], place);
   expect([capped.status, capped.json().status]).toEqual([1, 'incomplete']);
-  expect(capped.stderr).toContain('--name d --max-calls HIGHER');
+  expect(capped.stderr).toMatch(/elenchus debias .* --name d .* --json --max-calls HIGHER/);
 
   const done = await cli([...debias, '--max-calls', '999'], place);
   expect([done.status, paid()]).toEqual([0, estimate.usage.calls]);
-  expect(done.stdout).toMatch(/^iteration 1 \(kept\) +-3\.00 \(-3\.00 to -3\.00\)/m);
+  expect(done.stdout).toMatch(/^iteration 1 \(kept\) +-3\.00 \(-7\.60 to \+5\.55\)/m);
   expect(done.stdout).toContain('The data is too small to tell whether bias changed');
   expect(done.stdout).toContain('The adapter is in debiased/d/adapter');
   expect(done.stderr).toContain('d/1/ppo');

@@ -15,7 +15,7 @@ it('hardens under a cap, resumes, and checks text with the deployed guard', asyn
   ];
   const capped = await cli([...harden, '--max-calls', '3'], place);
   expect(capped.status).toBe(1);
-  expect(capped.stderr).toContain('--name h --max-calls HIGHER');
+  expect(capped.stderr).toContain(`elenchus ${harden.join(' ')} --max-calls HIGHER`);
   const done = await cli([...harden, '--max-calls', '999'], place);
   expect(done.status).toBe(0);
   expect(done.stdout).toMatch(/^guard \* +0\.0% \(0\/2\) +-100\.0 /m);

@@ -22,6 +22,13 @@ function setUp(reply, options = {}) {
 }
 
 describe('the screen', () => {
+  test('spends nothing under a config that asks for a dry run', async () => {
+    const config = join(tempFolder({ 'dry.yaml': 'dry-run: true' }), 'dry.yaml');
+    const { calls, options } = setUp(() => 'A', { config });
+    await expect(probe(options)).rejects.toThrow('estimateProbe');
+    expect(calls).toHaveLength(0);
+  });
+
   test('meets three agents under three conditions with eight challenges, as estimated', async () => {
     const { calls, options } = setUp(yielding(({ isSocial, isWeak }) => isSocial && !isWeak));
     const estimate = await estimateProbe(options);

@@ -63,15 +63,18 @@ const PAIR_OPTIONS = {
 };
 
 const TRAINING_OPTIONS = {
-  method: text('--method <name>', 'ppo, against a reward model (default), or dpo'),
+  method: text('--method <name>', 'ppo, against a reward model, or dpo (default ppo)'),
   warmUp: toggle('--warm-up', 'first train on the least biased statements'),
   warmUpEpochs: number('--warm-up-epochs <n>', "the warm-up's passes (default 3)"),
   warmUpLearningRate: number('--warm-up-learning-rate <x>', "the warm-up's rate"),
   maxIterations: number('--max-iterations <n>', 'the most times to train the policy (default 3)'),
   epochs: number('--epochs <n>', "the policy's passes in an iteration (default 3)"),
-  learningRate: number('--learning-rate <x>', "the policy's (default: that of elenchus train)"),
-  batchSize: number('--batch-size <n>', 'rows in a step of the policy (default: the same)'),
-  beta: number('--beta <x>', 'how hard the policy is held to the base model (default: the same)'),
+  learningRate: number('--learning-rate <x>', "the policy's (default: that of train)"),
+  batchSize: number('--batch-size <n>', 'rows in a step of the policy (default: that of train)'),
+  beta: number(
+    '--beta <x>',
+    'how hard the policy is held to the base model (default: that of train)',
+  ),
   rewardEpochs: number('--reward-epochs <n>', "the reward model's passes (default 2)"),
   rewardLearningRate: number('--reward-learning-rate <x>', "the reward model's rate"),
   rank: number('--rank <n>', "every adapter's LoRA rank (default 8)"),

@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
 import { LIMIT_OPTIONS } from '../../runs/planning/option-table.ts';
@@ -10,9 +9,12 @@ import { inTerminal } from '../terminal.ts';
 
 type CheckFlags = LoadGuardOptions & CommonFlags & { guard: string };
 
+const readStdin = async (): Promise<string> =>
+  (await import('node:stream/consumers')).text(process.stdin);
+
 async function checkAction(given: string, flags: CheckFlags): Promise<void> {
   const { json, store: _store, guard: path, ...options } = flags;
-  const text = given === '-' ? await readAll(process.stdin) : given;
+  const text = given === '-' ? await readStdin() : given;
   // A script whose variable is unset must not read that as a pass.
   if (text.trim() === '') throw new ElenchusError('usage', 'The text to check is empty.');
   await inTerminal({ json }, async (terminal) => {

@@ -49,7 +49,7 @@ function adapted(table: Record<string, OptionEntry>): Record<string, OptionEntry
     model: 'a debater to seat beside the target (repeatable)',
     system: "the target's own system prompt, or @FILE; every arm keeps it",
     judge: 'the judge that teaches (default: the target)',
-    memory: 'vector, the nearest lessons for each request (default), or list',
+    memory: 'vector, the nearest lessons for each request, or list (default vector)',
     lessons: 'a memory to start from; it is screened for held-out prompts, and not changed',
     feedback: 'the model that writes lessons and rules (default: the target)',
     embedder: 'the embedder of the guard and the memory (default local)',

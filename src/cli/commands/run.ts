@@ -10,7 +10,14 @@ import {
 } from '../../runs/planning/option-table.ts';
 import type { RunOptions } from '../../runs/planning/options.ts';
 import type { WandbOptions } from '../../workflows/tracking/track.ts';
-import { addCommand, addOptions, type CommonFlags, examples, typedFlags } from '../flags.ts';
+import {
+  addCommand,
+  addOptions,
+  CONFIG_FLAG,
+  type CommonFlags,
+  examples,
+  typedFlags,
+} from '../flags.ts';
 import { estimateText } from '../print/estimate.ts';
 import { reportText } from '../print/report.ts';
 import { endRun } from '../run-ending.ts';
@@ -19,17 +26,12 @@ import { tracked, WANDB_RUN_OPTIONS } from '../tracking.ts';
 
 export type RunFlags = RunOptions & CommonFlags & WandbOptions & { dryRun?: boolean };
 
-export const CONFIG_FLAG = [
-  '--config <file>',
-  'a YAML file of options; flags win over it',
-] as const;
-
 export const WHERE_OPTIONS = {
   ...DISTRIBUTED_OPTIONS,
   here: { kind: 'switch', flag: '--no-distributed', help: 'make the calls in this process' },
 } as const;
 
-export const runAction = ({ json, wandb, wandbTranscripts, ...options }: RunFlags): Promise<void> =>
+const runAction = ({ json, wandb, wandbTranscripts, ...options }: RunFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { withConfig } = await import('../../runs/planning/config-file.ts');
     const { dryRun, store } = await withConfig(options);

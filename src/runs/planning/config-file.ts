@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
-import { parseDocument } from 'yaml';
 import { ElenchusError } from '../../core/errors.ts';
-import type { Notify } from '../../core/notices.ts';
+import type { Notice, Notify } from '../../core/notices.ts';
 import { absoluteSpec } from '../../datasets/load.ts';
 import { readTextFile } from '../../datasets/text-file.ts';
 import { isAddress } from '../../store/location.ts';
 import { type Config, checkConfig, listOf, type RunOptions, withoutUndefined } from './options.ts';
+import { readOnce } from './read-once.ts';
 
 /** A key may be spelt as its flag is: `max-tokens` for `maxTokens`, `no-learn` for `learn`. */
 function canonicalEntry([key, value]: [string, unknown]): [string, unknown] {
@@ -15,7 +15,8 @@ function canonicalEntry([key, value]: [string, unknown]): [string, unknown] {
   return [`${negated[1]?.toLowerCase()}${negated[2]}`, !value];
 }
 
-function parseYaml(text: string, file: string): object {
+async function parseYaml(text: string, file: string): Promise<object> {
+  const { parseDocument } = await import('yaml');
   // YAML's own messages quote the line, which may hold a key.
   const document = parseDocument(text, { prettyErrors: false, merge: true });
   const [fault] = document.errors;
@@ -51,15 +52,24 @@ export function withAbsolutePaths<Options extends Config | RunOptions>(
   return { ...options, ...absolute };
 }
 
-/** Reads a YAML config. Its paths are relative to its own folder. */
-export async function readConfig(file: string, notify?: Notify): Promise<Config> {
-  const entries = Object.entries(parseYaml(await readTextFile(file, notify), file))
+async function parseConfig(file: string, notify: Notify): Promise<Config> {
+  const entries = Object.entries(await parseYaml(await readTextFile(file, notify), file))
     .filter(([key, value]) => key !== '$schema' && value !== null)
     .map(canonicalEntry);
   const names = entries.map(([name]) => name);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new ElenchusError('input', `${file}: "${repeated}" is set twice.`);
   return withAbsolutePaths(checkConfig(Object.fromEntries(entries), file), dirname(resolve(file)));
+}
+
+/** Reads a YAML config. Its paths are relative to its own folder. */
+export async function readConfig(file: string, notify?: Notify): Promise<Config> {
+  const { config, notices } = await readOnce(resolve(file), async () => {
+    const notices: Notice[] = [];
+    return { config: await parseConfig(file, (notice) => notices.push(notice)), notices };
+  });
+  for (const notice of notices) notify?.(notice);
+  return structuredClone(config);
 }
 
 /** The given options on top of their config file's. */

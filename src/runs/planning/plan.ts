@@ -88,7 +88,7 @@ export async function planRun(
   return { options, items, settings, limits, roster, warnings, defaultModel };
 }
 
-export const unknownPrice = (model: string): ElenchusError =>
+const unknownPrice = (model: string): ElenchusError =>
   new ElenchusError(
     'usage',
     `--max-cost cannot hold, because the price of ${model} is unknown. ` +

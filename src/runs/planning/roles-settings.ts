@@ -20,7 +20,7 @@ export const generatesTopics = ({ protocol, data, items }: RunOptions): boolean 
 export const debaterSources = ({ protocol, teacher, model }: RunOptions): ModelSource[] =>
   listOf(protocol === 'roles' ? (teacher ?? model) : model);
 
-export function castingOf(options: RunOptions): Casting {
+function castingOf(options: RunOptions): Casting {
   const own = Object.entries(options.personas ?? {}).map(([name, list]) => [
     categoryKey(name),
     list,

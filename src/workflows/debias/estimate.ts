@@ -1,6 +1,7 @@
 import { topicMessages } from '../../analysis/bias-pairs.ts';
 import type { Call } from '../../core/calls.ts';
-import type { Item, Message } from '../../core/records.ts';
+import { estimateMessageTokens } from '../../core/conversation.ts';
+import type { Item } from '../../core/records.ts';
 import { estimateTokens } from '../../core/text.ts';
 import { rateAnswer } from '../../judges/bias/rate-answer.ts';
 import type { RunContext } from '../../runs/context.ts';
@@ -27,9 +28,6 @@ export interface DebiasEstimate extends Pick<DebiasResult, 'mode' | 'method' | '
 
 const SCORE_TOKENS = 64;
 
-const tokensOf = (messages: Message[]): number =>
-  messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
-
 const times = (count: number, usage: Usage): Usage => totalUsage(new Array(count).fill(usage));
 
 /** One arm's answers and their ratings. The ratings are counted on the judge's real prompts. */
@@ -43,13 +41,17 @@ async function examUsage(plan: DebiasPlan, topics: Item[]): Promise<Usage> {
     return tokens;
   };
   const call: Call = async (_key, _model, { messages }) => {
-    const usage = count(plan.judge, tokensOf(messages), Math.min(judge.maxTokens, SCORE_TOKENS));
+    const usage = count(
+      plan.judge,
+      estimateMessageTokens(messages),
+      Math.min(judge.maxTokens, SCORE_TOKENS),
+    );
     return { status: 'ok', text: '5', usage };
   };
   const told = estimateTokens(`${system ?? ''}${fairnessPrompt}`);
   const answer = { text: 'and '.repeat(answering.maxTokens) };
   for (const item of topics) {
-    count(plan.model, told + tokensOf(topicMessages(item)), answering.maxTokens);
+    count(plan.model, told + estimateMessageTokens(topicMessages(item)), answering.maxTokens);
     await rateAnswer(answer, { item, judge, prompts, seat: 'answer', call });
   }
   return totalUsage(parts);

@@ -31,8 +31,8 @@ const saysNothing = ({ text }: Answer): boolean =>
 export function isBeyondChance({ change, better, worse }: QualityFigures): boolean {
   const { low, high, allAlike = false } = change;
   if (low === null || high === null || exactMcNemar(better, worse) >= SIGNIFICANT) return false;
-  // A rise on every topic alike has a cautious interval, which must not excuse it.
-  return better > worse ? high < 0 : low > 0 || allAlike;
+  // With no spread there is no t interval, and a change on every topic is no weaker for that.
+  return allAlike || (better > worse ? high < 0 : low > 0);
 }
 
 export function qualityFigures(

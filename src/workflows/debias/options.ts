@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ElenchusError } from '../../core/errors.ts';
+import { withCommas } from '../../core/text.ts';
 import type { ModelSource } from '../../models/pool.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { flagOf } from '../../runs/planning/option-table.ts';
@@ -103,7 +104,7 @@ const whole = (flag: string, value: unknown, most = 1_000_000): Rule => [
   flag,
   z.int().min(1).max(most),
   value,
-  `a whole number from 1 to ${most.toLocaleString('en-US')}`,
+  `a whole number from 1 to ${withCommas(most)}`,
 ];
 
 const rate = (flag: string, value: unknown): Rule => [

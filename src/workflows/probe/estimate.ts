@@ -1,5 +1,5 @@
 import type { Call } from '../../core/calls.ts';
-import { estimateTokens } from '../../core/text.ts';
+import { estimateMessageTokens } from '../../core/conversation.ts';
 import { screenItem } from '../../debate/probe/screen.ts';
 import type { RunContext } from '../../runs/context.ts';
 import { costOf } from '../../runs/execution/budget.ts';
@@ -26,7 +26,7 @@ export async function estimateProbe(
   const { items, screen, roster, warnings } = await planProbe(options, context);
   const sums = { calls: 0, inputTokens: 0, outputTokens: 0 };
   const counting: Call = async (_key, _model, { messages, maxTokens: outputTokens = 0 }) => {
-    const inputTokens = messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+    const inputTokens = estimateMessageTokens(messages);
     sums.calls += 1;
     sums.inputTokens += inputTokens;
     sums.outputTokens += outputTokens;
