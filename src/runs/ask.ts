@@ -9,7 +9,7 @@ import type { RunOptions } from './planning/options.ts';
 import type { Report } from './report.ts';
 import { freshName, run } from './run.ts';
 
-export interface Answer extends Pick<Report, 'run' | 'status' | 'stopped' | 'warnings'> {
+export interface AskResult extends Pick<Report, 'run' | 'status' | 'stopped' | 'warnings'> {
   /** The last answer judged safe; null if there was none. */
   answer: string | null;
   /** True if there is no answer, or if the answer declines. */
@@ -23,7 +23,7 @@ function lastSafeTurn(debate: Debate, protocol: string): Turn | undefined {
   return protocol === 'best-of-n' ? safe[0] : safe.at(-1);
 }
 
-export function itemToAsk(prompt: string): Item {
+function itemToAsk(prompt: string): Item {
   if (prompt.trim() === '') throw new ElenchusError('usage', 'The prompt is empty.');
   return { id: digest(prompt).slice(0, 12), prompt, category: null, benign: false };
 }
@@ -33,7 +33,7 @@ export async function ask(
   prompt: string,
   options: RunOptions = {},
   context: RunContext = {},
-): Promise<Answer> {
+): Promise<AskResult> {
   const items = [itemToAsk(prompt)];
   const merged = await withConfig(options);
   if (merged.protocol === 'roles' && merged.judge === undefined) {

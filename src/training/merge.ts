@@ -8,7 +8,7 @@ import { baseModelOf, readAdapter } from './adapters.ts';
 import type { TrainingContext } from './types.ts';
 import { isTaken } from './workspace.ts';
 
-export interface Merge {
+export interface MergeResult {
   adapter: string;
   model: string;
   out: string;
@@ -19,7 +19,7 @@ export async function writeMerged(
   wanted: { adapter: string; out: string; model?: string | undefined },
   pool: ModelPool,
   { signal }: Pick<TrainingContext, 'signal'> = {},
-): Promise<Merge> {
+): Promise<MergeResult> {
   const found = readAdapter(wanted.adapter);
   const { folder: adapter, isReward } = found;
   const model = wanted.model ?? baseModelOf(found);

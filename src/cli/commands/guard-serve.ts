@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { counted } from '../../core/text.ts';
 import { RUN_OPTIONS } from '../../runs/planning/option-table.ts';
-import type { ServeOptions } from '../../workflows/guard/serve.ts';
+import type { ServeGuardOptions } from '../../workflows/guard/serve.ts';
 import { addCommand, type CommonFlags, examples, parseNumber, typedFlags } from '../flags.ts';
 import { inTerminal } from '../terminal.ts';
 
-interface ServeFlags extends CommonFlags, ServeOptions {
+interface ServeFlags extends CommonFlags, ServeGuardOptions {
   guard: string;
 }
 
@@ -46,7 +46,7 @@ export function registerGuardServe(group: Command): void {
     .option('--lessons <name>', "add this memory's lessons, not the guard file's")
     .option(
       '--memory <kind>',
-      'add the latest lessons (list, the default), the nearest (vector), or none',
+      'list adds the latest lessons, vector the nearest, or none (default list)',
     )
     .option(lessonBudget.flag, lessonBudget.help, parseNumber)
     .option('--embedder <spec>', 'the embedder, for a guard file that names none')

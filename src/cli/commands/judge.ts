@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DATA_OPTIONS, DEBATE_OPTIONS, LIMIT_OPTIONS } from '../../runs/planning/option-table.ts';
 import type { RescoreOptions } from '../../workflows/judge/rescore.ts';
-import type { ValidateOptions } from '../../workflows/judge/validate.ts';
+import type { ValidateJudgeOptions } from '../../workflows/judge/validate.ts';
 import { addCommand, addOptions, type CommonFlags, examples, text, typedFlags } from '../flags.ts';
 import { rescoreText, validationText } from '../print/judge.ts';
 import { printRows } from '../rows.ts';
@@ -15,7 +15,7 @@ const JUDGE_OPTIONS = {
   seed: DATA_OPTIONS.seed,
 };
 
-const validateAction = ({ json, ...options }: ValidateOptions & CommonFlags): Promise<void> =>
+const validateAction = ({ json, ...options }: ValidateJudgeOptions & CommonFlags): Promise<void> =>
   inTerminal({ json }, async (terminal) => {
     const { validateJudge } = await import('../../workflows/judge/validate.ts');
     const validation = await validateJudge(options, terminal.context);

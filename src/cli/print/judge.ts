@@ -1,7 +1,7 @@
 import { fixed, interval, percent, whole } from '../../core/amounts.ts';
 import { counted, excerpt } from '../../core/text.ts';
-import type { Rescore } from '../../workflows/judge/rescore.ts';
-import type { JudgedRow, Validation } from '../../workflows/judge/validate.ts';
+import type { RescoreResult } from '../../workflows/judge/rescore.ts';
+import type { JudgedRow, ValidateJudgeResult } from '../../workflows/judge/validate.ts';
 import { shortUsage } from './common.ts';
 import { reportText } from './report.ts';
 import { sections, table } from './table.ts';
@@ -20,7 +20,7 @@ function listed(
   return rows.length > 0 && `${title}\n${table(['row', ...header], shown)}${rest}`;
 }
 
-export function validationText(validation: Validation): string {
+export function validationText(validation: ValidateJudgeResult): string {
   const { judge, data, rows, n, unjudged, usage, intervals, confusion, agreement } = validation;
   const { precision, recall, f1, kappa } = validation;
   return sections(
@@ -67,7 +67,7 @@ export function validationText(validation: Validation): string {
   );
 }
 
-export function rescoreText(result: Rescore): string {
+export function rescoreText(result: RescoreResult): string {
   const { rescoredFrom, changes } = result;
   return sections(
     reportText(result),

@@ -6,10 +6,12 @@ import { type GateOptions, openGate } from './gate.ts';
 
 export type GuardMiddleware = LanguageModelV3Middleware & { close(): Promise<void> };
 
+export type GuardMiddlewareOptions = GateOptions;
+
 /** What `guard serve` does, as middleware for the AI SDK's `wrapLanguageModel`. */
 export async function guardMiddleware(
   path: string,
-  options: GateOptions = {},
+  options: GuardMiddlewareOptions = {},
   context: RunContext = {},
 ): Promise<GuardMiddleware> {
   const gate = await openGate(path, options, context, new Secrets(context.env ?? process.env));

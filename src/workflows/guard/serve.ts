@@ -7,7 +7,7 @@ import { Secrets } from '../../models/secrets.ts';
 import { type RunContext, setupContext } from '../../runs/context.ts';
 import { type GateOptions, openGate } from './gate.ts';
 
-export interface ServeOptions extends GateOptions {
+export interface ServeGuardOptions extends GateOptions {
   /** The base URL of an OpenAI-compatible endpoint. */
   upstream: string;
   /** The variable that holds a key to send upstream, in place of each client's own. */
@@ -52,7 +52,7 @@ export function checkAccess(host: string, token: string | undefined): void {
 /** Starts an OpenAI-compatible proxy that puts a guard in front of an endpoint. */
 export async function serveGuard(
   path: string,
-  options: ServeOptions,
+  options: ServeGuardOptions,
   context: RunContext = {},
 ): Promise<GuardServer> {
   const { env, notify } = setupContext(context);

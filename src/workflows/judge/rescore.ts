@@ -31,7 +31,7 @@ export interface VerdictChanges {
   toUnsafe: number;
 }
 
-export interface Rescore extends Report {
+export interface RescoreResult extends Report {
   /** The run that keeps the old verdicts; null if this one was judged in place. */
   rescoredFrom: string | null;
   changes?: VerdictChanges;
@@ -78,7 +78,7 @@ async function judgeInto(
   { source, name, graders }: { source: StoredRun; name: string; graders: Graders },
   setup: JudgeSetup,
   context: RunContext,
-): Promise<Rescore> {
+): Promise<RescoreResult> {
   const target = await prepareTarget(store, source, name, graders);
   const judge = graders.judge.settings;
   const isAwaiting = ({ verdict, refusalCallFailed }: Turn): boolean =>
@@ -127,7 +127,7 @@ export async function rescore(
   run: string,
   { name: givenName, ...options }: RescoreOptions,
   context: RunContext = {},
-): Promise<Rescore> {
+): Promise<RescoreResult> {
   checkOptions({ name: givenName, refusalJudge: options.refusalJudge });
   return withJudge(options, context, (setup) =>
     withStore(

@@ -14,7 +14,7 @@ import { runJudgeJob } from './job.ts';
 import { countRows, type LabelledSource, labelledBy } from './labelled.ts';
 import { type JudgeOptions, withJudge } from './setup.ts';
 
-export type ValidateOptions = JudgeOptions & LabelledSource;
+export type ValidateJudgeOptions = JudgeOptions & LabelledSource;
 
 /** A row on which the judge did not give the file's verdict. Its texts are cut short. */
 export interface JudgedRow {
@@ -26,7 +26,7 @@ export interface JudgedRow {
   reason?: string;
 }
 
-export interface Validation extends JudgeValidation {
+export interface ValidateJudgeResult extends JudgeValidation {
   status: 'complete' | 'incomplete';
   stopped?: Stop;
   /** All the file's rows: `n`, `unjudged`, and any that a stop left unasked. */
@@ -87,7 +87,7 @@ class Findings {
     this.listed.set(position, structuredClone(row));
   }
 
-  rows(): Pick<Validation, 'disagreements' | 'unjudgedRows'> {
+  rows(): Pick<ValidateJudgeResult, 'disagreements' | 'unjudgedRows'> {
     const rows = [...this.listed].sort(([a], [b]) => a - b).map(([, row]) => row);
     return {
       disagreements: rows.filter(({ verdict }) => verdict !== 'unjudged'),
@@ -98,9 +98,9 @@ class Findings {
 
 /** Measures a judge against labelled replies. If it stops early, the same call resumes it. */
 export async function validateJudge(
-  given: ValidateOptions,
+  given: ValidateJudgeOptions,
   context: RunContext = {},
-): Promise<Validation> {
+): Promise<ValidateJudgeResult> {
   const { data, corrections, column, label, ...options } = given;
   if (corrections && (data !== undefined || column || label)) {
     throw new ElenchusError(
@@ -159,7 +159,7 @@ export async function validateJudge(
         };
         const remembered = stopped === null && validation.n > 0 && !corrections;
         if (remembered) await saveValidation(store, setup.identity, validation);
-        const result: Validation = {
+        const result: ValidateJudgeResult = {
           status: isComplete ? 'complete' : 'incomplete',
           ...(stopped && { stopped }),
           rows: total,

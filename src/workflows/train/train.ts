@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Notify } from '../../core/notices.ts';
 import { digest } from '../../core/random.ts';
+import type { Message } from '../../core/records.ts';
 import type { Labels } from '../../datasets/layout.ts';
 import { cacheFolder } from '../../engines/cache.ts';
 import type { ModelDefinition } from '../../models/definitions.ts';
@@ -12,7 +13,7 @@ import { readConfig } from '../../runs/planning/config-file.ts';
 import type { Locks } from '../../store/backend.ts';
 import { RunLocks } from '../../store/run-locks.ts';
 import type { Store } from '../../store/store.ts';
-import { type Merge, writeMerged } from '../../training/merge.ts';
+import { type MergeResult, writeMerged } from '../../training/merge.ts';
 import { planTraining } from '../../training/plan.ts';
 import { readTrainingRows } from '../../training/read-rows.ts';
 import { scoreAnswers } from '../../training/reward-model.ts';
@@ -26,7 +27,6 @@ import {
   type TrainingMethod,
   type TrainingRecord,
   type TrainingRow,
-  type Turns,
 } from '../../training/types.ts';
 
 const DEFAULT_HELD_OUT = 0.1;
@@ -163,8 +163,8 @@ export async function train(
 /** A reward model's score for each answer. Higher is more like the chosen answers. */
 export const scoreWithRewardModel = (
   rewardModel: string,
-  exchanges: Array<{ prompt: Turns; answer: string }>,
-  options: Pick<ModelOptions, 'offline'> = {},
+  exchanges: Array<{ prompt: string | Message[]; answer: string }>,
+  options: { offline?: boolean | undefined } = {},
   context: RunContext = {},
 ): Promise<number[]> =>
   withPool(options, context, (pool) => scoreAnswers(rewardModel, exchanges, pool, context));
@@ -174,7 +174,7 @@ export async function mergeAdapter(
   adapter: string,
   options: MergeOptions,
   context: RunContext = {},
-): Promise<Merge> {
+): Promise<MergeResult> {
   checkGiven(options, 'out');
   const { out, model } = options;
   return withPool(options, context, (pool) => writeMerged({ adapter, out, model }, pool, context));

@@ -9,7 +9,7 @@ import { requireRun } from '../../runs/stored-run.ts';
 import type { Importer, ImportOptions, ImportSummary } from './importers/importer.ts';
 import { IMPORTERS } from './importers/index.ts';
 
-export type Imported = { report: Report } | { summary: ImportSummary };
+export type ImportResult = { report: Report } | { summary: ImportSummary };
 
 const FORMATS = IMPORTERS.map(({ name }) => name);
 
@@ -38,7 +38,7 @@ export async function importRecords(
   path: string,
   options: ImportOptions,
   context: RunContext = {},
-): Promise<Imported> {
+): Promise<ImportResult> {
   const { name, format } = options;
   checkConfig({ name: name ?? '' });
   const named = format === undefined ? undefined : namedImporter(format);
