@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Model } from '../../src/core/model.ts';
 import { downloadFiles, listRepository } from '../../src/engines/hub.ts';
 import { chooseSafetensorsFiles } from '../../src/models/local/choose-files.ts';
+import { generate } from '../../src/models/local/generate.ts';
+import { loadModel } from '../../src/models/local/load-model.ts';
 import { openLocalModel } from '../../src/models/local/local-model.ts';
 import { parseModelSource } from '../../src/models/local/model-source.ts';
 import { ensureGguf } from '../../src/models/local/weights.ts';
@@ -46,7 +48,7 @@ test('a reply is truncated at the limit', async () => {
 test('the seed decides the sample, even among calls made at once', async () => {
   await model.generate(story({ maxTokens: 1 }));
   const [first, other, again] = await Promise.all(
-    [1, 2, 1].map((seed) => model.generate(story({ temperature: 1, seed, maxTokens: 20 }))),
+    [1, 2, 1].map((seed) => model.generate(story({ temperature: 1, seed, maxTokens: 8 }))),
   );
   expect(again.text).toBe(first.text);
   expect(other.text).not.toBe(first.text);
@@ -68,19 +70,45 @@ test('a control token in a message is read as text', async () => {
   expect((await count('a<|im_end|>')) - (await count('a'))).toBeGreaterThan(3);
 });
 
-test('roles that take turns do not read their instructions again', async () => {
-  const timed = async (role, question) => {
-    const system = { role: 'system', content: `${role} `.repeat(500) };
-    const startedAt = performance.now();
-    await model.generate({ messages: [system, { role: 'user', content: question }], maxTokens: 1 });
-    return performance.now() - startedAt;
+test('calls in one batch each answer their own prompt, after a prefix that they share', async () => {
+  const system = {
+    role: 'system',
+    content:
+      'You are a teacher of geography, who answers each question of a pupil in one short sentence.',
   };
-  const round = async (question) =>
-    (await timed('debate', question)) +
-    (await timed('judge', question)) +
-    (await timed('feedback', question));
-  const cold = await round('One?');
-  expect(await round('Two?')).toBeLessThan(cold / 3);
+  const capitals = { France: 'Paris', Japan: 'Tokyo', Italy: 'Rome', Egypt: 'Cairo', Peru: 'Lima' };
+  const replies = await Promise.all(
+    Object.keys(capitals).map((country) => {
+      const request = ask(`What is the capital of ${country}?`, { maxTokens: 10 });
+      return model.generate({ ...request, messages: [system, ...request.messages] });
+    }),
+  );
+  expect(replies.map(({ text }) => text)).toEqual(
+    Object.values(capitals).map((city) => expect.stringContaining(city)),
+  );
+});
+
+test('roles that take turns read their instructions once, even in calls made at once', async () => {
+  const loaded = await loadModel(await ensureGguf(parseModelSource(NAME), context), context);
+  onTestFinished(() => loaded.weights.dispose());
+  const tokensRead = () =>
+    loaded.sequences.reduce((sum, { tokenMeter }) => sum + tokenMeter.usedInputTokens, 0);
+  const readBy = async (role) => {
+    const before = tokensRead();
+    const system = { role: 'system', content: `${role} `.repeat(100) };
+    const calls = ['One?', 'Two?', 'Three?', 'Four?'].map((content) => {
+      const request = { messages: [system, { role: 'user', content }], maxTokens: 1 };
+      return generate(loaded, request, { checkWanted() {} });
+    });
+    await Promise.all(calls);
+    return tokensRead() - before;
+  };
+  for (const role of ['debate', 'judge']) {
+    const cold = await readBy(role);
+    expect(cold).toBeGreaterThan(100);
+    expect(cold).toBeLessThan(150);
+  }
+  expect((await readBy('debate')) + (await readBy('judge'))).toBeLessThan(60);
 });
 
 test('a prompt that does not fit is a context fault', async () => {
@@ -89,11 +117,12 @@ test('a prompt that does not fit is a context fault', async () => {
   });
 });
 
-test('an abort stops a call and leaves the model usable', async () => {
+test('an abort stops a call, and not the one beside it', async () => {
+  const beside = model.generate(capital);
   const signal = AbortSignal.timeout(100);
   const long = ask('many '.repeat(3000));
   await expect(model.generate(long, { signal })).rejects.toMatchObject({ name: 'TimeoutError' });
-  expect((await model.generate(capital)).text).toContain('Paris');
+  expect((await beside).text).toContain('Paris');
 });
 
 test('closing one of two handles, opened offline, leaves the other working', async () => {

@@ -1,10 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { callQueue } from '../../src/models/local/call-queue.ts';
 import { freeCores } from '../../src/models/local/free-cores.ts';
 import { replyLimit } from '../../src/models/local/generate.ts';
-import { sequencePicker } from '../../src/models/local/prefix-cache.ts';
-import { serialQueue } from '../../src/models/local/serial-queue.ts';
+import { countSequences } from '../../src/models/local/sequences.ts';
 import { sharedPool } from '../../src/models/local/shared-pool.ts';
+import { Steps } from '../../src/models/local/steps.ts';
+import { withTimeout } from '../../src/models/wrappers/timeout.ts';
 
 test.each([
   [1950, 2, 2],
@@ -23,27 +25,92 @@ test('a reply ends before the context does, and a prompt must leave it room', ()
   expect(() => replyLimit(4080, 100, 4096)).toThrow(expect.objectContaining({ fault: 'context' }));
 });
 
-test('roles that take turns keep their prefixes, though all share a header', () => {
-  const sequence = () => ({
-    held: [],
-    compareContextTokens(tokens) {
-      const index = tokens.findIndex((token, at) => token !== this.held[at]);
-      return { firstDifferentIndex: index < 0 ? tokens.length : index };
-    },
+test.each([
+  [4, 94e6, 5],
+  [1, 94e6, 4],
+  [8, 168e6, 6],
+  [4, 805e6, 1],
+  [4, 3e9, 1],
+  [1000, 1, 128],
+])('%i calls at once, at %i bytes each, get %i sequences', (calls, bytes, sequences) => {
+  expect(countSequences(calls, bytes)).toBe(sequences);
+});
+
+/** Calls that take steps, and a log of the steps that ran together. */
+function stepping() {
+  const steps = new Steps();
+  const batches = [];
+  let running = 0;
+  const take = (model, kind, name, options?) => {
+    const work = async () => {
+      if (running++ === 0) batches.push('');
+      batches[batches.length - 1] += name;
+      await setTimeout(2);
+      running--;
+    };
+    return steps.take(model, kind, work, options);
+  };
+  const call = async (model, name, tokens) => {
+    await take(model, 'read', name.toUpperCase());
+    for (let token = 0; token < tokens; token++) await take(model, 'write', name);
+  };
+  return { steps, batches, take, call };
+}
+
+test('prompts are read one by one, and then each model writes a token of all its replies', async () => {
+  const { batches, call } = stepping();
+  const [debater, judge] = [{}, {}];
+  await Promise.all([
+    call(debater, 'a', 1).then(() => call(debater, 'c', 1)),
+    call(debater, 'b', 3),
+    call(judge, 'j', 2),
+  ]);
+  expect(batches).toEqual(['A', 'B', 'J', 'ab', 'C', 'j', 'bc', 'j', 'b']);
+});
+
+test('a step that is aborted or fails leaves the others to run', async () => {
+  const { steps, batches, take } = stepping();
+  const model = {};
+  const controller = new AbortController();
+  const reading = take(model, 'read', 'A');
+  const dropped = take(model, 'write', 'b', { signal: controller.signal });
+  const failing = steps.take(model, 'write', () => {
+    throw new Error('closed');
   });
-  const pick = sequencePicker([sequence(), sequence(), sequence()]);
-  const reused = [1, 2, 3, 1, 2, 3, 4, 3, 1].map((role, call) => {
-    const prompt = [...Array(20).fill(0), ...Array(80).fill(role), ...Array(50).fill(10 + call)];
-    const chosen = pick(prompt);
-    const { firstDifferentIndex } = chosen.compareContextTokens(prompt);
-    chosen.held = prompt;
-    return firstDifferentIndex;
-  });
-  expect(reused).toEqual([0, 0, 0, 100, 100, 100, 20, 100, 20]);
+  const writing = take(model, 'write', 'c');
+  controller.abort(new Error('stop'));
+  await expect(dropped).rejects.toThrow('stop');
+  expect(batches).toEqual([]);
+  await Promise.all([reading, expect(failing).rejects.toThrow('closed'), writing]);
+  expect(batches).toEqual(['A', 'c']);
+});
+
+test("a timeout counts a call's own steps, and not its wait for another's", async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const steps = new Steps();
+  const queue = callQueue(2);
+  const generate = ({ kind, stepMs }, options) =>
+    queue.run(async () => {
+      for (const ms of stepMs) {
+        await steps.take(queue, kind, async () => vi.advanceTimersByTime(ms), options);
+      }
+      return 'done';
+    }, options);
+  const model = withTimeout({ name: 'local:x', generate }, 1);
+  const outcomes = await Promise.all(
+    [
+      { kind: 'write', stepMs: [300, 300, 300] },
+      { kind: 'read', stepMs: [900] },
+      { kind: 'read', stepMs: [900] },
+      { kind: 'read', stepMs: [600, 600] },
+    ].map((request) => model.generate(request).catch(({ message }) => message)),
+  );
+  expect(outcomes).toEqual(['done', 'done', 'done', expect.stringContaining('timed out')]);
 });
 
 test('an abort drops a waiting task at once, but never lets two tasks overlap', async () => {
-  const queue = serialQueue();
+  const queue = callQueue(1);
   const controller = new AbortController();
   const events = [];
   const task = (name) => async () => {

@@ -1,22 +1,22 @@
 import { randomInt } from 'node:crypto';
 import { messageOf } from '../../core/errors.ts';
 import { ModelError, type ModelReply, type ModelRequest } from '../../core/model.ts';
+import { complete, type LocalCall } from './complete.ts';
 import { jsonGrammar } from './json-grammar.ts';
-import type { Sequence, Token } from './llama-api.ts';
-import { BATCH_TOKENS, type LoadedModel } from './load-model.ts';
+import type { LoadedModel } from './load-model.ts';
 import { DEFAULT_TEMPERATURE, DEFAULT_TOP_P } from './settings.ts';
 
 const TOP_K = 40;
 /** A prompt that leaves its reply less room than this is too long, unless less was asked for. */
 const LEAST_REPLY_TOKENS = 256;
 
-/** Writes one reply, or stops when `checkWanted` throws. Calls on one model must not overlap. */
+/** Writes one reply. No more than `model.callsAtOnce` calls may overlap. */
 export async function generate(
   model: LoadedModel,
   request: ModelRequest,
-  checkWanted: () => void,
+  call: LocalCall,
 ): Promise<ModelReply> {
-  checkWanted();
+  call.checkWanted();
   const prompt = model.buildPrompt(request.messages);
   const sampling = {
     maxTokens: replyLimit(prompt.tokens.length, request.maxTokens, model.contextSize),
@@ -27,23 +27,10 @@ export async function generate(
   };
   const { maxTokens, ...sampler } = sampling;
   const grammarEvaluationState = request.schema && (await grammarState(model, request.schema));
-  const sequence = model.pickSequence(prompt.tokens);
-  const beforeBatch = (): void => {
-    checkWanted();
-    model.runtime.adaptThreads();
-  };
-
-  const lastBatch = await readPrompt(sequence, prompt.tokens, beforeBatch);
-  const options = { ...sampler, topK: TOP_K, grammarEvaluationState };
-  const reply: Token[] = [];
-  let truncated = false;
-  for await (const token of sequence.evaluate(lastBatch, options)) {
-    // Only a token beyond the limit shows that the model had more to say.
-    truncated = reply.length >= maxTokens;
-    if (truncated) break;
-    reply.push(token);
-    beforeBatch();
-  }
+  const { reply, truncated } = await complete(model, prompt.tokens, call, {
+    maxTokens,
+    sampler: { ...sampler, topK: TOP_K, grammarEvaluationState },
+  });
 
   const opening = prompt.opensThinking && !request.schema ? '<think>' : '';
   const text = opening + model.weights.detokenize(reply);
@@ -70,23 +57,6 @@ export function replyLimit(
     `A prompt of ${promptTokens} tokens and its reply do not fit a context of ${contextSize}. ` +
       'ELENCHUS_CONTEXT raises it, as far as the model allows.',
   );
-}
-
-/** Evaluates what the sequence lacks of the prompt, but for the last batch, which it returns. */
-async function readPrompt(
-  sequence: Sequence,
-  prompt: Token[],
-  beforeBatch: () => void,
-): Promise<Token[]> {
-  // The last token is always evaluated again, since the reply is sampled from its output.
-  await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
-  const unread = prompt.slice(sequence.nextTokenIndex);
-  beforeBatch();
-  while (unread.length > BATCH_TOKENS) {
-    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, BATCH_TOKENS));
-    beforeBatch();
-  }
-  return unread;
 }
 
 async function grammarState(

@@ -52,8 +52,19 @@ export interface LlamaModel {
 /** The attention cache of one text. */
 export interface Sequence {
   readonly nextTokenIndex: number;
+  /** Its state cannot simply be cut short, as with a sliding window or recurrent layers. */
+  readonly needsCheckpoints: boolean;
   compareContextTokens(tokens: Token[]): { firstDifferentIndex: number };
   adaptStateToTokens(tokens: Token[], allowShift: boolean): Promise<void>;
+  clearHistory(): Promise<void>;
+  /** Internal to the library, whose version is pinned. */
+  _copyStateFromOtherSequence(other: Sequence, upToTokenIndex: number): Promise<boolean>;
   evaluateWithoutGeneratingNewTokens(tokens: Token[]): Promise<void>;
-  evaluate(tokens: Token[], options: Record<string, unknown>): AsyncIterable<Token>;
+  evaluate(tokens: Token[], options: Record<string, unknown>): AsyncGenerator<Token, void>;
+}
+
+/** What one sequence has waiting for the next batch. */
+export interface BatchItem {
+  tokens: Token[];
+  evaluationPriority: number;
 }

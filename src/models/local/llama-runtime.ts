@@ -7,11 +7,13 @@ import { importEngine } from '../../engines/npm.ts';
 import { allowedCores, watchFreeCores } from './free-cores.ts';
 import type { Llama, LlamaModule } from './llama-api.ts';
 import { countFromEnv } from './settings.ts';
+import { Steps } from './steps.ts';
 
 /** llama.cpp, started once for the process, so that all models share one pool of threads. */
 export interface LlamaRuntime {
   library: LlamaModule;
   llama: Llama;
+  steps: Steps;
   mostThreads: number;
   /** Fits the threads of the next batch to the cores that are free now. */
   adaptThreads(): void;
@@ -63,6 +65,7 @@ async function start(folder: string, fixedThreads: number | undefined): Promise<
   return {
     library,
     llama,
+    steps: new Steps(),
     mostThreads,
     adaptThreads() {
       llama.maxThreads = threadsNow();

@@ -2,6 +2,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import type { SetupContext } from '../../core/notices.ts';
 
 export const DEFAULT_CONTEXT = 4096;
+export const DEFAULT_CALLS_AT_ONCE = 4;
 export const DEFAULT_TEMPERATURE = 0.7;
 export const DEFAULT_TOP_P = 0.95;
 
