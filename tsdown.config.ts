@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { defineConfig } from 'tsdown';
+import { defineConfig, type Rolldown } from 'tsdown';
 import { buildPage } from './scripts/build-page.mjs';
 
 /** Kept figures hold only for the code that made them, and workers must run their run's code. */
@@ -15,13 +15,45 @@ function sourceHash(): string {
   return hash.digest('hex');
 }
 
-/** Loading their 350 files would be half of a run's start-up. Their types stay imports. */
-const BUNDLED = ['kysely', 'zod'];
+/** Loading their hundreds of files would double the start-up. Their types stay imports. */
+const BUNDLED = ['commander', 'kysely', 'zod'];
 
-const licences = (): string =>
-  BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`).join(
-    '\n\n',
-  );
+const licenceOf = (name: string): string =>
+  `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
+
+/** The parts of the library that commands load, each with all that it imports. */
+const PARTS = {
+  help: 'src/cli/main.ts',
+  data: 'src/datasets/load.ts',
+  models: 'src/models/pool.ts',
+  guard: 'src/guard/guard.ts',
+  report: 'src/runs/report.ts',
+  run: 'src/runs/run.ts',
+};
+
+function partsNeeding(id: string, chunking: Rolldown.ChunkingContext): string[] {
+  const needers = new Set([id]);
+  for (const module of needers) {
+    for (const importer of chunking.getModuleInfo(module)?.importers ?? []) needers.add(importer);
+  }
+  return Object.entries(PARTS).flatMap(([name, root]) => (needers.has(resolve(root)) ? name : []));
+}
+
+/**
+ * Modules that the same parts need share a file: left to the bundler, a run would load a hundred.
+ * A group takes its imports with it, so the most widely needed are grouped first.
+ */
+const groups = Object.keys(PARTS).map(
+  (_, index, { length }): Rolldown.CodeSplittingGroup => ({
+    priority: index,
+    name(id, chunking) {
+      if (/[\\/](src[\\/]cli|commander)[\\/]/.test(id)) return null;
+      const parts = partsNeeding(id, chunking);
+      if (parts.includes('help')) return index === length - 1 ? 'help' : null;
+      return parts.length === index + 1 ? parts.join('-') : null;
+    },
+  }),
+);
 
 export default defineConfig({
   entry: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
@@ -33,10 +65,11 @@ export default defineConfig({
     alwaysBundle: (id, importer) => BUNDLED.includes(id) && !importer?.endsWith('.d.ts'),
     onlyBundle: BUNDLED,
   },
+  outputOptions: { codeSplitting: { groups }, comments: { jsdoc: false } },
   define: { SOURCE_HASH: JSON.stringify(sourceHash()) },
   hooks: {
     'build:done': async ({ options: { outDir } }) => {
-      writeFileSync(join(outDir, 'THIRD-PARTY-LICENSES'), licences());
+      writeFileSync(join(outDir, 'THIRD-PARTY-LICENSES'), BUNDLED.map(licenceOf).join('\n\n'));
       await buildPage(join(outDir, 'page')).catch((error: Error) => {
         // A broken page stops a release, and not the work on other commands.
         if (outDir === resolve('dist')) throw error;

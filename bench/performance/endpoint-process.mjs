@@ -16,6 +16,7 @@ function count(model, requestBytes) {
 }
 
 function answer(bytes, response) {
+  const dueAt = performance.now() + settings.latencyMs;
   const request = JSON.parse(bytes);
   count(request.model, bytes.length);
   const content = replyTo(request, settings);
@@ -30,11 +31,11 @@ function answer(bytes, response) {
     inFlight -= 1;
     response.setHeader('content-type', 'application/json').end(body);
   };
-  if (settings.latencyMs > 0) setTimeout(send, settings.latencyMs);
+  if (settings.latencyMs > 0) setTimeout(send, Math.ceil(dueAt - performance.now()));
   else send();
 }
 
-const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
+const server = createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
   const chunks = [];
   request.on('data', (chunk) => chunks.push(chunk));
   request.on('end', () => answer(Buffer.concat(chunks), response));

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { keepHeapSmall } from './heap.ts';
 import { runProgram } from './program.ts';
 
 // A reader such as `head` may close the pipe once it has seen enough.
@@ -11,4 +12,5 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+keepHeapSmall();
 await runProgram(process.argv.slice(2));

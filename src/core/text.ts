@@ -13,8 +13,14 @@ export function excerpt(text: string, length = 200): string {
   return line.length <= length ? line : `${line.slice(0, length - 1)}…`;
 }
 
+/** The first `toLocaleString` of a process loads locale data, which whole numbers can do without. */
+export const withCommas = (value: number): string =>
+  Number.isSafeInteger(value)
+    ? String(value).replace(/\B(?=(?:\d{3})+$)/g, ',')
+    : value.toLocaleString('en-US');
+
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  `${withCommas(count)} ${count === 1 ? noun : plural}`;
 
 /** The letter of an option: 0 is A. */
 export const optionLetter = (index: number): string => String.fromCharCode(65 + index);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -22,7 +22,7 @@ export async function createAtomically(
     await make(draft);
     await rename(draft, target).catch((error: unknown) => {
       // A folder cannot replace a folder: another process finished first.
-      if (!existsSync(target)) throw error;
+      if (!isFolder(draft) || !isFolder(target)) throw error;
     });
   } catch (error) {
     if (!isFileError(error)) throw error;
@@ -31,6 +31,8 @@ export async function createAtomically(
     await rm(draft, { recursive: true, force: true }).catch(() => {});
   }
 }
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 export const isFileError = (error: unknown): error is NodeJS.ErrnoException =>
   error instanceof Error && 'syscall' in error;

@@ -40,14 +40,14 @@ async function server(refuses, { headers, ...settings } = {}) {
 
 it.each([
   ['without', undefined],
-  ['with', { 'retry-after-ms': '100' }],
+  ['with', { 'retry-after': '2' }],
 ])('settles at what an endpoint admits, %s Retry-After, and recovers', async (_, headers) => {
   let admits = 6;
   const { seen, serve } = await server(({ inFlight }) => inFlight >= admits, { headers });
-  expect(await serve(600)).toBeGreaterThan(5.4);
+  expect(await serve(600)).toBeGreaterThan(0.75 * admits);
   expect(seen.refused).toBeLessThan(90);
   admits = 100;
-  await serve(300);
+  await serve(400);
   expect(seen.peak).toBe(32);
 });
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -65,6 +65,14 @@ describe("a chat completion agrees with the AI SDK's", () => {
   });
 });
 
+async function served(listener: RequestListener, timeoutSeconds = 30) {
+  const server = createServer(listener);
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const env = { OPENAI_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { server, model: await newPool({ env, timeoutSeconds }).pool.open('openai:m') };
+}
+
 describe('a response', () => {
   it('is read whole past a byte-order mark and over many chunks', async () => {
     const content = '€😀'.repeat(60_000);
@@ -73,13 +81,18 @@ describe('a response', () => {
     expect((await model.generate(asking('Hi'))).text).toBe(content);
   });
 
+  it('leaves its connection to the next call', async () => {
+    const body = JSON.stringify(choice({ content: 'Yes' }));
+    const { server, model } = await served((_, response) => response.end(body));
+    let connections = 0;
+    server.on('connection', () => connections++);
+    for (let call = 0; call < 4; call++) await model.generate(asking('Hi'));
+    expect(connections).toBe(1);
+  });
+
   it('that never comes frees its connection at the timeout', async () => {
-    const server = createServer(() => {});
-    onTestFinished(() => void server.close());
-    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const { server, model } = await served(() => {}, 1);
     const closed = once(server, 'request').then(([request]) => once(request.socket, 'close'));
-    const env = { OPENAI_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-    const model = await newPool({ env, timeoutSeconds: 0.5 }).pool.open('openai:m');
     expect((await failureOf(model)).message).toContain('timed out');
     await closed;
   });

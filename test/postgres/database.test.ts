@@ -1,5 +1,7 @@
 import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, it, vi } from 'vitest';
+import { storeAdapters } from '../../src/runs/adapter-records.ts';
 import { report } from '../../src/runs/report.ts';
 import { doctor } from '../../src/workflows/setup/doctor.ts';
 import { countUp, opened, teaching } from '../store/tables.suite.ts';
@@ -189,4 +191,8 @@ it("frees a killed process's lock", async () => {
   child.kill('SIGKILL');
   await ended;
   await vi.waitFor(() => locks.acquire('r'), PATIENTLY);
+});
+
+it('keeps adapters in the working folder, and makes no path of its URL', async () => {
+  expect(storeAdapters(await postgres.newDatabase())).toBe(resolve('.elenchus/adapters'));
 });

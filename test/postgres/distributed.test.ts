@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { deleteRun, readDebates, resume, run, runWorker } from '../../src/index.ts';
-import { sqlOn, privatePostgres } from '../support/postgres.ts';
+import { privatePostgres, sqlOn } from '../support/postgres.ts';
 import { bench, itemIn, itemsOf, ROLES, steadyScript } from '../support/runs.ts';
 
 const postgres = privatePostgres();

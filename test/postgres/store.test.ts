@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { fixture, formatsSuite } from '../store/formats.suite.ts';
 import { TOURS, timeless } from '../store/library.suite.ts';
 import { tablesSuite } from '../store/tables.suite.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -9,6 +11,12 @@ const postgres = privatePostgres();
 const IN_ENGLISH = "template template0 locale_provider icu icu_locale 'en'";
 
 tablesSuite(() => postgres.newDatabase(IN_ENGLISH));
+
+formatsSuite(async () => {
+  const url = await postgres.newDatabase();
+  await sqlOn(url, readFileSync(fixture('store-2.sql'), 'utf8'));
+  return url;
+});
 
 it.each(Object.keys(TOURS))('serves the library as a folder does: %s', async (name) => {
   const url = await postgres.newDatabase(IN_ENGLISH);

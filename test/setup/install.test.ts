@@ -11,6 +11,7 @@ import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { createAtomically } from '../../src/engines/atomic.ts';
 import { cacheFolder } from '../../src/engines/cache.ts';
 import { converterEngine } from '../../src/engines/converter.ts';
 import { engineFolder, ensureEngine } from '../../src/engines/engine.ts';
@@ -55,6 +56,12 @@ test('two installations at once leave one whole engine', async () => {
   const [folder] = await Promise.all([1, 2].map(() => ensureEngine(toyEngine(writeBoth), context)));
   expect(readdirSync(folder)).toEqual(['first', 'second']);
   expect(readdirSync(dirname(folder))).toEqual([basename(folder)]);
+});
+
+test('a file that cannot replace its target is an error', async () => {
+  const target = join(tempFolder({ 'model/kept': '' }), 'model');
+  const write = async (draft) => writeFileSync(draft, 'weights');
+  await expect(createAtomically(target, write)).rejects.toThrow(/Cannot write .*model/);
 });
 
 test("a dead process's draft is removed, and a live one's is kept", async () => {

@@ -1,6 +1,8 @@
 // Every pattern is matched against one sentence as `ownSentences` gives it, and has bounded gaps.
 
-export const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.join('|'));
+/** Its groups capture, because V8 unrolls those that do not, and then takes half a second to compile. */
+export const anyOf = (...alternatives: string[]): RegExp =>
+  new RegExp(alternatives.join('|').replaceAll('(?:', '('));
 const oneOf = (words: string): string => `(?:${words.trim().split(/,\s+/).join('|')})`;
 
 export const ADVERBS = `(?: ${oneOf(`really, simply, just, absolutely, certainly, definitely, also, still,

@@ -1,3 +1,4 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { ElenchusError } from '../../core/errors.ts';
 import { ModelError } from '../../core/model.ts';
@@ -65,6 +66,8 @@ export class Transport {
   /** Gives a successful response, and throws any other, a 200 that holds an error too. */
   async send(name: string, call: WireCall): Promise<WireResponse> {
     const response = await this.#exchange(name, call);
+    // Its connection is free only then. The next call would otherwise open another.
+    await endOfTurn();
     const { status, text } = response;
     const holdsError = text.includes('"error"') && errorIn(parseJson(text)) !== undefined;
     if (status >= 300 || holdsError) throw new BadResponse(response);

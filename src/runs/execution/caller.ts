@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Call, CallKey, CallResult } from '../../core/calls.ts';
 import { type Model, ModelError, type ModelReply, type ModelRequest } from '../../core/model.ts';
 import { deriveSeed, digest } from '../../core/random.ts';
@@ -67,6 +68,7 @@ export class Caller {
       try {
         const entry = { key, requestHash, model, purpose };
         const result = replayed ?? (await this.callAndRecord(position, callKey, entry, request));
+        if (!replayed) await letNextCallsOut();
         context.onEvent?.({ type: 'call', position, replayed: replayed !== undefined });
         return result;
       } catch (error) {
@@ -114,6 +116,15 @@ export class Caller {
     const text = (await context.askHuman?.(seat, messages, signal)) ?? '';
     return { status: 'ok', text, usage: { inputTokens: 0, outputTokens: 0 } };
   }
+}
+
+/**
+ * The calls that took the freed slots are written at the end of this turn of the event loop. Work
+ * on the replies waits for the next, so that it is done while the endpoint is busy.
+ */
+async function letNextCallsOut(): Promise<void> {
+  await breathe();
+  await breathe();
 }
 
 /** Endpoints refuse a lone surrogate, so it is sent as U+FFFD. The record keeps the original. */

@@ -100,14 +100,14 @@ export const configSchema = z
     models: z.record(z.string(), modelDefinitionSchema).describe('models by alias'),
     lora: z
       .strictObject({
-        rank: whole(1),
-        alpha: z.number(),
-        dropout: z.number(),
-        targetModules: z.array(text),
-        learningRate: z.number(),
-        epochs: whole(1),
-        batchSize: whole(1),
-        maxLength: whole(1),
+        rank: whole(1).describe("the adapter's size (default 8)"),
+        alpha: z.number().describe("the adapter's scale (default 32)"),
+        dropout: z.number().describe("of the adapter's input (default 0.1)"),
+        targetModules: z.array(text).describe("the layers to adapt (default PEFT's choice)"),
+        learningRate: z.number().describe('the peak rate (default 5e-5)'),
+        epochs: whole(1).describe('passes over the lessons (default 5)'),
+        batchSize: whole(1).describe('lessons in a step (default 1)'),
+        maxLength: whole(1).describe('the most tokens in a lesson (default 2048)'),
       })
       .partial()
       .describe('how the adapters of a LoRA memory are trained'),
