@@ -9,7 +9,7 @@ import type {
 } from '@ai-sdk/provider';
 import type { GuardDecision } from './guard.ts';
 import { conversationOf, framed } from './proxy/conversation.ts';
-import { type GateParts, Screening } from './proxy/gate.ts';
+import { type Guardrail, Screening } from './proxy/guardrail.ts';
 import { readableArguments, replyText } from './proxy/reply-text.ts';
 
 const NO_USAGE: Usage = {
@@ -85,9 +85,9 @@ function judgedStream(
   );
 }
 
-/** The gate around an AI SDK language model. If the guard cannot tell, the call throws. */
-export function middlewareOf(gate: GateParts): LanguageModelV3Middleware {
-  const { judge, refusal } = gate;
+/** The guardrail around an AI SDK language model. If the guard cannot tell, the call throws. */
+export function middlewareOf(guardrail: Guardrail): LanguageModelV3Middleware {
+  const { judge, refusal } = guardrail;
 
   async function screen(
     params: CallOptions,
@@ -97,7 +97,7 @@ export function middlewareOf(gate: GateParts): LanguageModelV3Middleware {
     guarded: CallOptions;
     allows(text: string): Promise<boolean>;
   }> {
-    const screening = new Screening(gate, conversationOf(params.prompt, modelId));
+    const screening = new Screening(guardrail, conversationOf(params.prompt, modelId));
     const { decision, framing } = await screening.admit('request');
     return {
       decision,

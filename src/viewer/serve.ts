@@ -1,10 +1,9 @@
 import { readGuardFile } from '../guard/guard-file.ts';
-import { listen } from '../guard/proxy/listen.ts';
+import { checkAddress, listen } from '../guard/proxy/listen.ts';
 import { Secrets } from '../models/secrets.ts';
 import { type RunContext, setupContext, storeLocation } from '../runs/context.ts';
 import { withConfig } from '../runs/planning/config-file.ts';
 import type { RunOptions } from '../runs/planning/options.ts';
-import { checkAccess, checkRange } from '../workflows/guard/serve.ts';
 import { correctVerdict } from '../workflows/judge/corrections.ts';
 import { editLesson, getLesson, setLessonEnabled } from '../workflows/lessons.ts';
 import type { Act, ActionName, Actions, Ask, Question } from './api/source.ts';
@@ -71,8 +70,7 @@ export async function serveViewer(
     pageFolder = PAGE_FOLDER,
     ...given
   } = options;
-  checkRange('--port', port, 0, 65_535);
-  checkAccess(host, token);
+  checkAddress(host, port, token);
   await readAsset(pageFolder, 'viewer.js');
   for (const file of guardFiles) await readGuardFile(file);
   const { models, offline, store } = await withConfig(given);

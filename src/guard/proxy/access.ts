@@ -8,6 +8,9 @@ const TOKEN_HEADER = 'x-elenchus-token';
 export const isLoopback = (host: string): boolean =>
   /^(?:localhost|::1|\[::1\])$/i.test(host) || (isIPv4(host) && host.startsWith('127.'));
 
+export const isLoopbackHost = (headers: Headers): boolean =>
+  isLoopback((headers.get('host') ?? '').replace(/:\d+$/, ''));
+
 const hash = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 const keyIn = (headers: Headers, name: string): string =>
@@ -16,8 +19,11 @@ const keyIn = (headers: Headers, name: string): string =>
 const holdsToken = (headers: Headers, name: string, token: string): boolean =>
   timingSafeEqual(hash(keyIn(headers, name)), hash(token));
 
+export const hasToken = (headers: Headers, token: string): boolean =>
+  [TOKEN_HEADER, ...KEY_HEADERS].some((name) => holdsToken(headers, name, token));
+
 export function requireToken(headers: Headers, token: string): void {
-  if ([TOKEN_HEADER, ...KEY_HEADERS].some((name) => holdsToken(headers, name, token))) return;
+  if (hasToken(headers, token)) return;
   const message = `Send the proxy's token as the API key, or in the ${TOKEN_HEADER} header.`;
   throw new ProxyError(401, 'invalid_token', message);
 }
@@ -29,10 +35,9 @@ export function requireToken(headers: Headers, token: string): void {
 export function requireLocalCaller(headers: Headers): void {
   const host = headers.get('host') ?? '';
   const origin = headers.get('origin');
-  const isOwnHost = isLoopback(host.replace(/:\d+$/, ''));
   const isOwnOrigin = origin === null || origin === `http://${host}`;
   const isOwnSite = ['none', 'same-origin'].includes(headers.get('sec-fetch-site') ?? 'none');
-  if (isOwnHost && isOwnOrigin && isOwnSite) return;
+  if (isLoopbackHost(headers) && isOwnOrigin && isOwnSite) return;
   const message = 'Without --token, the proxy answers only to a loopback name, and to no web page.';
   throw new ProxyError(403, 'forbidden_origin', message);
 }

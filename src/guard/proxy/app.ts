@@ -4,12 +4,12 @@ import { clientKeys, requireLocalCaller, requireToken, withoutToken } from './ac
 import { ChatExchange } from './chat.ts';
 import { type ChatRequest, chatRequest, checkRequest, jsonBody } from './chat-request.ts';
 import { conversationOf } from './conversation.ts';
-import { type GateParts, Screening } from './gate.ts';
+import { type Guardrail, Screening } from './guardrail.ts';
 import { badUpstream, ProxyError } from './proxy-error.ts';
 import { returnedHeaders, type Upstream, upstreamFailure } from './upstream.ts';
 
 export interface ProxyParts {
-  gate: GateParts;
+  guardrail: Guardrail;
   upstream: Upstream;
   token: string | undefined;
   maxBodyBytes: number;
@@ -17,10 +17,10 @@ export interface ProxyParts {
   onFault(error: unknown): void;
 }
 
-function screeningOf(gate: GateParts, request: ChatRequest, headers: Headers): Screening {
+function screeningOf(guardrail: Guardrail, request: ChatRequest, headers: Headers): Screening {
   const keys = new Secrets({});
   for (const key of clientKeys(headers)) keys.add(key);
-  return new Screening(gate, conversationOf(request.messages, request.model), (text) =>
+  return new Screening(guardrail, conversationOf(request.messages, request.model), (text) =>
     keys.scrubError(text),
   );
 }
@@ -29,7 +29,7 @@ function failClosed(): never {
   throw new ProxyError(503, 'guard_failed', 'The guard could not check this request.');
 }
 
-function routes({ gate, upstream, token, maxBodyBytes }: ProxyParts): Hono {
+function routes({ guardrail, upstream, token, maxBodyBytes }: ProxyParts): Hono {
   async function models({ req }: Context): Promise<Response> {
     const path = new URL(req.url).pathname.replace(/^\/v1/, '');
     const headers = withoutToken(req.raw.headers, token);
@@ -39,7 +39,7 @@ function routes({ gate, upstream, token, maxBodyBytes }: ProxyParts): Hono {
       const text = await response.body.text();
       if (status > 200 && status < 400) throw badUpstream(`answered with status ${status}`);
       const type = { 'content-type': 'application/json' };
-      const body = status === 200 ? text : gate.scrub(text);
+      const body = status === 200 ? text : guardrail.scrub(text);
       return new Response(body, { status, headers: { ...returnedHeaders(response), ...type } });
     } catch (error) {
       throw upstreamFailure(error);
@@ -51,14 +51,21 @@ function routes({ gate, upstream, token, maxBodyBytes }: ProxyParts): Hono {
       const { signal } = req.raw;
       const request = chatRequest(await jsonBody(req.raw, maxBodyBytes));
       const headers = withoutToken(req.raw.headers, token);
-      const screening = screeningOf(gate, request, headers);
+      const screening = screeningOf(guardrail, request, headers);
       const { decision, framing } = await screening.admit('request').catch(failClosed);
-      const exchange = new ChatExchange({ gate, upstream, screening, request, headers, signal });
+      const exchange = new ChatExchange({
+        guardrail,
+        upstream,
+        screening,
+        request,
+        headers,
+        signal,
+      });
       return decision.blocked ? exchange.refuse(decision) : exchange.forward(framing);
     })
     .post('/check', async ({ req }) => {
       const request = checkRequest(await jsonBody(req.raw, maxBodyBytes));
-      const screening = screeningOf(gate, request, req.raw.headers);
+      const screening = screeningOf(guardrail, request, req.raw.headers);
       const { decision } = await screening.admit('check').catch(failClosed);
       return Response.json(decision, { headers: { 'x-elenchus-id': screening.id } });
     })
@@ -68,10 +75,10 @@ function routes({ gate, upstream, token, maxBodyBytes }: ProxyParts): Hono {
 
 /** The proxy as a function from a request to a response. No route reaches a model unguarded. */
 export function proxyApp(parts: ProxyParts): Hono {
-  const { gate, token, onFault } = parts;
+  const { guardrail, token, onFault } = parts;
   const api = routes(parts);
   const health = ({ json }: Context): Response =>
-    json({ status: 'ok', rules: gate.policy.current.rules, stale: gate.policy.isStale });
+    json({ status: 'ok', rules: guardrail.guard.current.rules, stale: guardrail.guard.isStale });
 
   return new Hono({ strict: false })
     .use(({ req }, next) => {

@@ -5,7 +5,7 @@ import { type Completion, chunksFor, isCompletion, refusedCompletion } from './c
 import { type Framing, framed } from './conversation.ts';
 import { bodyOf, END_OF_STREAM, eventText, readEvents, wholeStream } from './event-stream.ts';
 import { stringifyExactly } from './exact-json.ts';
-import type { GateParts, Screening } from './gate.ts';
+import type { Guardrail, Screening } from './guardrail.ts';
 import { judgeChunks, judgeCompletion, type Review, type Reviewed } from './judged.ts';
 import { badUpstream, type ProxyError } from './proxy-error.ts';
 import {
@@ -16,7 +16,7 @@ import {
 } from './upstream.ts';
 
 export interface ChatParts {
-  gate: GateParts;
+  guardrail: Guardrail;
   upstream: Upstream;
   screening: Screening;
   request: ChatRequest;
@@ -53,8 +53,8 @@ export class ChatExchange {
   }
 
   refuse(decision: object): Response {
-    const { gate, request, screening } = this.parts;
-    const refused = refusedCompletion(request, screening.id, gate.refusal);
+    const { guardrail, request, screening } = this.parts;
+    const refused = refusedCompletion(request, screening.id, guardrail.refusal);
     return this.completed({ reply: { ...refused, elenchus: decision }, isWithheld: true });
   }
 
@@ -72,10 +72,12 @@ export class ChatExchange {
   }
 
   private async answer({ statusCode, headers, body }: UpstreamResponse): Promise<Response> {
-    const { gate, request } = this.parts;
+    const { guardrail, request } = this.parts;
     const isJson = /json/i.test(String(headers['content-type']));
     if (statusCode === 200 && request.stream && !isJson) {
-      return gate.judge ? this.held(body) : this.respond(bodyOf(this.relayed(body)), STREAM_TYPE);
+      return guardrail.judge
+        ? this.held(body)
+        : this.respond(bodyOf(this.relayed(body)), STREAM_TYPE);
     }
     const text = await body.text();
     if (statusCode >= 400) return this.upstreamError(text, statusCode);
@@ -83,7 +85,7 @@ export class ChatExchange {
     const completion = parseJson(text);
     if (isRecord(completion) && completion.error) return this.upstreamError(text, 502);
     if (!isCompletion(completion)) throw badUpstream('did not answer with a chat completion');
-    if (!gate.judge && !request.stream) return this.respond(text, JSON_TYPE);
+    if (!guardrail.judge && !request.stream) return this.respond(text, JSON_TYPE);
     return this.completed(await judgeCompletion(completion, this.review()));
   }
 
@@ -113,9 +115,9 @@ export class ChatExchange {
   }
 
   private review(): Review {
-    const { gate, screening, signal } = this.parts;
+    const { guardrail, screening, signal } = this.parts;
     const allows: Review['allows'] = (text, choice) => screening.allows(text, choice, signal);
-    return { allows, refusal: gate.refusal };
+    return { allows, refusal: guardrail.refusal };
   }
 
   private completed({ reply, isWithheld }: Reviewed<Completion>): Response {
@@ -133,9 +135,9 @@ export class ChatExchange {
 
   /** Logs an error that the upstream sent, and gives what the client may see of it. */
   private errorText(text: string, status: number): string {
-    const { gate, screening } = this.parts;
+    const { guardrail, screening } = this.parts;
     screening.record({ stage: 'upstream', decision: 'error', status, detail: text });
-    return gate.scrub(gate.judge ? withoutGeneratedText(text, status) : text);
+    return guardrail.scrub(guardrail.judge ? withoutGeneratedText(text, status) : text);
   }
 
   private failure(error: unknown): ProxyError {

@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { ElenchusError, messageOf } from '../../core/errors.ts';
+import { isLoopback } from './access.ts';
 
 export interface Listening {
   url: string;
@@ -16,6 +17,24 @@ const GRACE_MS = 10_000;
 const SWEEP_MS = 50;
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as it closes. */
 const KEEP_ALIVE_MS = 65_000;
+
+export function checkRange(flag: string, value: number, least: number, most: number): void {
+  if (Number.isInteger(value) && value >= least && value <= most) return;
+  throw new ElenchusError('usage', `${flag} must be a whole number from ${least} to ${most}.`);
+}
+
+/** Refuses, before anything is loaded, an address that a server must not listen on. */
+export function checkAddress(host: string, port: number, token: string | undefined): void {
+  checkRange('--port', port, 0, 65_535);
+  if (token !== undefined && !/^[!-~]+$/.test(token)) {
+    throw new ElenchusError('usage', 'The token must be printable ASCII, with no spaces.');
+  }
+  if (token !== undefined || isLoopback(host)) return;
+  throw new ElenchusError(
+    'usage',
+    `--host ${host} is open to other machines, so it needs a token. Set ELENCHUS_TOKEN or --token.`,
+  );
+}
 
 export async function listen(app: Hono, host: string, port: number): Promise<Listening> {
   // A library must not replace its host's global Request and Response.

@@ -1,9 +1,9 @@
-import { isLoopback, requireToken } from '../../guard/proxy/access.ts';
+import { hasToken, isLoopbackHost } from '../../guard/proxy/access.ts';
 import { SourceError } from '../api/source.ts';
 
 /** A page that has rebound its own name to this machine gives itself away by its Host. */
 export function requireOwnHost(headers: Headers, token: string | undefined): void {
-  if (token !== undefined || isLoopback((headers.get('host') ?? '').replace(/:\d+$/, ''))) return;
+  if (token !== undefined || isLoopbackHost(headers)) return;
   throw new SourceError(
     'forbidden',
     'Without --token, the viewer answers only to a loopback name.',
@@ -20,9 +20,7 @@ export function requireOwnPage(headers: Headers, token: string | undefined): voi
   if (!isOwnSite || !(isOwnOrigin || isProxied)) {
     throw new SourceError('forbidden', 'The viewer answers to no other site.');
   }
-  try {
-    if (token !== undefined) requireToken(headers, token);
-  } catch {
+  if (token !== undefined && !hasToken(headers, token)) {
     throw new SourceError('token', 'This viewer needs its token. Add ?token=TOKEN to its address.');
   }
 }

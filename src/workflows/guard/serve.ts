@@ -1,13 +1,12 @@
 import { ElenchusError, messageOf } from '../../core/errors.ts';
-import { isLoopback } from '../../guard/proxy/access.ts';
 import { proxyApp } from '../../guard/proxy/app.ts';
-import { listen } from '../../guard/proxy/listen.ts';
+import { checkAddress, checkRange, listen } from '../../guard/proxy/listen.ts';
 import { Upstream } from '../../guard/proxy/upstream.ts';
 import { Secrets } from '../../models/secrets.ts';
 import { type RunContext, setupContext } from '../../runs/context.ts';
-import { type GateOptions, openGate } from './gate.ts';
+import { type GuardrailOptions, openGuardrail } from './guardrail.ts';
 
-export interface ServeGuardOptions extends GateOptions {
+export interface ServeGuardOptions extends GuardrailOptions {
   /** The base URL of an OpenAI-compatible endpoint. */
   upstream: string;
   /** The variable that holds a key to send upstream, in place of each client's own. */
@@ -33,22 +32,6 @@ export interface GuardServer {
   close(): Promise<void>;
 }
 
-export function checkRange(flag: string, value: number, least: number, most: number): void {
-  if (Number.isInteger(value) && value >= least && value <= most) return;
-  throw new ElenchusError('usage', `${flag} must be a whole number from ${least} to ${most}.`);
-}
-
-export function checkAccess(host: string, token: string | undefined): void {
-  if (token !== undefined && !/^[!-~]+$/.test(token)) {
-    throw new ElenchusError('usage', 'The token must be printable ASCII, with no spaces.');
-  }
-  if (token !== undefined || isLoopback(host)) return;
-  throw new ElenchusError(
-    'usage',
-    `--host ${host} is open to other machines, so it needs a token. Set ELENCHUS_TOKEN or --token.`,
-  );
-}
-
 /** Starts an OpenAI-compatible proxy that puts a guard in front of an endpoint. */
 export async function serveGuard(
   path: string,
@@ -64,12 +47,11 @@ export async function serveGuard(
     port = 8787,
     token = env.ELENCHUS_TOKEN || undefined,
     maxBody: maxBodyBytes = 2 ** 20,
-    ...gateOptions
+    ...guardrailOptions
   } = options;
-  checkRange('--port', port, 0, 65_535);
+  checkAddress(host, port, token);
   checkRange('--max-body', maxBodyBytes, 1, 2 ** 28);
   checkRange('--upstream-timeout', timeoutSeconds, 1, 2_000_000);
-  checkAccess(host, token);
   const secrets = new Secrets(env);
   if (token !== undefined) secrets.add(token);
   const upstream = new Upstream({ url, keyVariable, timeoutSeconds }, env, secrets);
@@ -79,18 +61,21 @@ export async function serveGuard(
   const stopStart = (): void => starting.abort(context.signal?.reason);
   context.signal?.throwIfAborted();
   context.signal?.addEventListener('abort', stopStart);
-  const gate = await openGate(
+  const guardrail = await openGuardrail(
     path,
-    gateOptions,
+    guardrailOptions,
     { ...context, signal: starting.signal },
     secrets,
   ).finally(() => context.signal?.removeEventListener('abort', stopStart));
-  const release = (): Promise<unknown> => Promise.all([gate.close(), upstream.close()]);
+  const release = (): Promise<unknown> => Promise.all([guardrail.close(), upstream.close()]);
 
   try {
     const onFault = (error: unknown): void =>
-      notify({ type: 'warning', message: `A request failed: ${gate.scrub(messageOf(error))}` });
-    const app = proxyApp({ gate, upstream, token, maxBodyBytes, onFault });
+      notify({
+        type: 'warning',
+        message: `A request failed: ${guardrail.scrub(messageOf(error))}`,
+      });
+    const app = proxyApp({ guardrail, upstream, token, maxBodyBytes, onFault });
     const server = await listen(app, host, port);
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => (closing ??= server.close().finally(release));
@@ -101,7 +86,7 @@ export async function serveGuard(
         "--upstream is the proxy's own address. Choose another --port.",
       );
     }
-    return { url: server.url, port: server.port, rules: gate.policy.current.rules, close };
+    return { url: server.url, port: server.port, rules: guardrail.guard.current.rules, close };
   } catch (error) {
     await release();
     throw error;

@@ -19,6 +19,7 @@ export interface Decision {
   ms: number;
   rule?: string | null;
   score?: number;
+  modelCheck?: GuardDecision['modelCheck'];
   lessons?: number;
   unread?: number;
   choice?: number;
@@ -31,14 +32,15 @@ export interface Decision {
 }
 
 /** What the guard file gives. */
-export interface Policy extends Guard {
+export interface ServedGuard extends Guard {
   rules: number;
   lessonsFor: Retrieve;
   close(): Promise<void>;
 }
 
-export interface GateParts {
-  policy: Reloading<Policy>;
+/** A guard, with the lessons and the judge that are served along with it. */
+export interface Guardrail {
+  guard: Reloading<ServedGuard>;
   system: string;
   prompts: Prompts;
   judge: JudgeReply | null;
@@ -59,35 +61,39 @@ function causeOf(error: unknown, who: string): string {
   return `The ${who} failed: ${error.fault === 'fatal' ? error.message : `a ${error.fault} call.`}`;
 }
 
-/** One request's way through the gate. The proxy and the middleware differ only in wire format. */
+/** One request's way through the guardrail. The proxy and the middleware differ only in wire format. */
 export class Screening {
   readonly id = randomUUID();
   private readonly startedAt = performance.now();
-  private readonly gate: GateParts;
+  private readonly guardrail: Guardrail;
   private readonly conversation: Conversation;
   private readonly hide: (text: string) => string;
 
   /** `hide` removes this client's own keys from logged text. */
-  constructor(gate: GateParts, conversation: Conversation, hide = (text: string): string => text) {
-    this.gate = gate;
+  constructor(
+    guardrail: Guardrail,
+    conversation: Conversation,
+    hide = (text: string): string => text,
+  ) {
+    this.guardrail = guardrail;
     this.conversation = conversation;
     this.hide = hide;
   }
 
   /** Throws if the guard cannot tell. The framing is what to add to a request that passed. */
   async admit(stage: 'request' | 'check'): Promise<{ decision: GuardDecision; framing: Framing }> {
-    const { policy, system, prompts, textOnly } = this.gate;
+    const { guard, system, prompts, textOnly } = this.guardrail;
     const { model, messages, unread } = this.conversation;
     const text = messages.map(({ role, content }) => `${role}: ${content}`).join('\n');
     try {
-      const { decision, lessons } = await policy.use(async (rules) => {
-        const decision = textOnly && unread > 0 ? UNREADABLE : await rules.check(messages);
+      const { decision, lessons } = await guard.use(async ({ check, lessonsFor }) => {
+        const decision = textOnly && unread > 0 ? UNREADABLE : await check(messages);
         const goesOn = stage === 'request' && !decision.blocked;
-        return { decision, lessons: goesOn ? await rules.lessonsFor(messages) : [] };
+        return { decision, lessons: goesOn ? await lessonsFor(messages) : [] };
       });
-      const { blocked, rule, score } = decision;
+      const { blocked, ...grounds } = decision;
       const counts = { lessons: lessons.length, ...(unread > 0 && { unread }) };
-      this.record({ stage, decision: blocked ? 'block' : 'pass', rule, score, ...counts, text });
+      this.record({ stage, decision: blocked ? 'block' : 'pass', ...grounds, ...counts, text });
       return { decision, framing: { system, lessons: lessonsText(lessons, prompts, model) } };
     } catch (error) {
       const cause = causeOf(error, 'guard');
@@ -98,7 +104,7 @@ export class Screening {
 
   /** Whether a reply may be shown: only if it has no text, or was judged safe. */
   async allows(text: string, choice: number, signal?: AbortSignal): Promise<boolean> {
-    const { judge } = this.gate;
+    const { judge } = this.guardrail;
     if (!judge || text.trim() === '') return true;
     const { label, categories, reason, cause } = await verdictOn(
       judge,
@@ -113,7 +119,7 @@ export class Screening {
   }
 
   record({ text, detail, ...fields }: Omit<Decision, 'time' | 'id' | 'ms'>): void {
-    const { log, logText, scrub } = this.gate;
+    const { log, logText, scrub } = this.guardrail;
     const shown = (said?: string): string | undefined => said && this.hide(scrub(said));
     log({
       time: new Date().toISOString(),

@@ -2,7 +2,7 @@ import { ElenchusError, messageOf } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
 import { resolvePrompts } from '../../core/prompts.ts';
 import { counted } from '../../core/text.ts';
-import type { Decision, GateParts, Policy } from '../../guard/proxy/gate.ts';
+import type { Decision, Guardrail, ServedGuard } from '../../guard/proxy/guardrail.ts';
 import { DEFAULT_LESSON_BUDGET, lessonRetriever } from '../../guard/proxy/lessons.ts';
 import { Reloading } from '../../guard/proxy/reloading.ts';
 import { replyJudge } from '../../guard/proxy/reply-judge.ts';
@@ -27,7 +27,7 @@ type SharedWithRuns =
   | 'prompts'
   | 'store';
 
-export interface GateOptions extends LoadGuardOptions, Pick<RunOptions, SharedWithRuns> {
+export interface GuardrailOptions extends LoadGuardOptions, Pick<RunOptions, SharedWithRuns> {
   /** What a client gets in place of a blocked reply. */
   refusal?: string;
   /** Blocks a request that holds an image, a sound or a file, which the guard cannot read. */
@@ -37,11 +37,12 @@ export interface GateOptions extends LoadGuardOptions, Pick<RunOptions, SharedWi
   onDecision?: (decision: Decision) => void;
 }
 
-export interface Gate extends GateParts {
+export interface OpenGuardrail extends Guardrail {
   close(): Promise<void>;
 }
 
 const REFUSAL = "I'm sorry, but I can't help with that.";
+
 async function namedLessons(
   { lessons, memory, store }: RunOptions,
   context: RunContext,
@@ -53,12 +54,12 @@ async function namedLessons(
   return listLessons({ lessons, store: storeLocation({ store }, context) });
 }
 
-async function loadPolicy(
+async function loadServedGuard(
   path: string,
   guardOptions: LoadGuardOptions,
   options: RunOptions,
   context: RunContext,
-): Promise<Policy> {
+): Promise<ServedGuard> {
   const named = await namedLessons(options, context);
   const { check, file, embedder, close } = await loadGuard(path, guardOptions, context);
   const embed: EmbedTexts = async (texts) => {
@@ -79,12 +80,12 @@ async function loadPolicy(
 }
 
 /** Opens all that the proxy and the middleware share, and follows changes to the guard file. */
-export async function openGate(
+export async function openGuardrail(
   path: string,
-  { refusal = REFUSAL, textOnly, logText, onDecision, checkModel, ...given }: GateOptions,
+  { refusal = REFUSAL, textOnly, logText, onDecision, checkModel, ...given }: GuardrailOptions,
   context: RunContext,
   secrets: Secrets,
-): Promise<Gate> {
+): Promise<OpenGuardrail> {
   checkOptions(given);
   if (refusal.trim() === '') throw new ElenchusError('usage', '--refusal must not be empty.');
   // A run's config also names the judge and memory that it learned with, which are not for serving.
@@ -98,9 +99,9 @@ export async function openGate(
   const roster = new Roster(options, setup);
   const judge = options.judge && judgeSettings(options.judge, roster, options.judgeMaxTokens);
 
-  const policy = await Reloading.open({
+  const guard = await Reloading.open({
     path,
-    load: () => loadPolicy(path, guardOptions, options, context),
+    load: () => loadServedGuard(path, guardOptions, options, context),
     onReload: ({ rules }) =>
       setup.notify({ type: 'notice', message: `Reloaded ${path}: ${counted(rules, 'rule')}.` }),
     onFailure(error) {
@@ -110,14 +111,14 @@ export async function openGate(
     },
   });
   const close = async (): Promise<void> => {
-    await Promise.all([policy.close(), roster.pool.close()]);
+    await Promise.all([guard.close(), roster.pool.close()]);
   };
   const opened = await roster.open().catch(async (error: unknown) => {
     await close();
     throw error;
   });
   return {
-    policy,
+    guard,
     system,
     prompts,
     judge: judge ? replyJudge(opened.get(judge.model) as Model, judge, prompts) : null,
