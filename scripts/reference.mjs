@@ -2,7 +2,13 @@
 // src/. Run it from the project's root. `--force` accepts a change that would break users.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { runnerImport } from 'vite';
-import { isSnapshot, LIBRARY_SNAPSHOT, referenceFiles, snapshot } from './reference/files.mjs';
+import {
+  isSnapshot,
+  LIBRARY_SNAPSHOT,
+  promisesOf,
+  referenceFiles,
+  snapshot,
+} from './reference/files.mjs';
 import { readLibrary } from './reference/library.mjs';
 
 const source = async (path) => (await runnerImport(path, { configFile: false })).module;
@@ -15,9 +21,9 @@ const files = {
 };
 
 for (const [path, text] of Object.entries(files)) {
-  const kept = new Set(text.split('\n'));
+  const kept = new Set(promisesOf(text));
   const promised = isSnapshot(text) && existsSync(path) ? readFileSync(path, 'utf8') : '';
-  const broken = promised.split('\n').filter((line) => !kept.has(line));
+  const broken = promisesOf(promised).filter((line) => !kept.has(line));
   if (broken.length > 0 && !process.argv.includes('--force')) {
     console.error(`${path} is unchanged, because these no longer hold:\n  ${broken.join('\n  ')}`);
     process.exitCode = 1;

@@ -1,10 +1,32 @@
 import { commandLines, commandsPage } from './commands.mjs';
 import { configLines, configPage } from './config.mjs';
 
-const RULE = `# Users depend on every line here, so lines may only be added.
-# "node scripts/reference.mjs" adds the new ones, and fails if one no longer holds.`;
+const RULE = `# Users depend on all that is here, so it may only be added to.
+# "node scripts/reference.mjs" adds what is new, and fails if something no longer holds.`;
 
-export const snapshot = (lines) => `${[RULE, ...[...new Set(lines)].sort()].join('\n')}\n`;
+/** A type's fields follow a colon, and its values an equals sign. */
+const LIST = /^(\S+(?::| =)) (.+)$/;
+
+function partsOf(line) {
+  const [, head, list] = LIST.exec(line) ?? [];
+  return head ? [head, list.split(' ')] : [line, []];
+}
+
+/** Sorted, with the fields of a type joined on one line. */
+export function snapshot(lines) {
+  const lists = new Map();
+  for (const [head, words] of [...new Set(lines)].sort().map(partsOf)) {
+    lists.set(head, [...(lists.get(head) ?? []), ...words]);
+  }
+  return `${[RULE, ...[...lists].map((parts) => parts.flat().join(' '))].join('\n')}\n`;
+}
+
+/** What a snapshot promises, with each field apart. */
+export const promisesOf = (text) =>
+  text
+    .split('\n')
+    .map(partsOf)
+    .flatMap(([head, words]) => (words.length > 0 ? words.map((word) => `${head} ${word}`) : head));
 
 export const isSnapshot = (text) => text.startsWith(RULE);
 

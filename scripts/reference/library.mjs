@@ -2,8 +2,16 @@ import ts from 'typescript';
 
 const ENTRY = 'src/index.ts';
 
-const isOurs = (symbol) =>
-  symbol?.declarations?.some((node) => !node.getSourceFile().fileName.includes('node_modules'));
+/** A mapped type's fields have no declaration of their own. */
+const isOurs = ({ declarations }) =>
+  declarations?.some((node) => !node.getSourceFile().fileName.includes('node_modules')) ?? true;
+
+const isPublic = (field) =>
+  isOurs(field) && !field.getJsDocTags().some(({ name }) => name === 'internal');
+
+const isObject = ({ flags }) => flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
+
+const partsOf = (type) => (type.isUnion() ? type.types : [type]);
 
 /** What `src/index.ts` exports, as the compiler sees it. */
 export function readLibrary() {
@@ -19,11 +27,25 @@ export function readLibrary() {
   const lines = [];
   const unnamed = [];
 
-  function addFields(name, type) {
-    for (const part of type.isUnion() ? type.types : [type]) {
-      if (part.isStringLiteral()) lines.push(`${name} = ${part.value}`);
-      for (const field of part.getProperties().filter(isOurs)) {
-        lines.push(`${name}.${field.name}${field.flags & ts.SymbolFlags.Optional ? '?' : ''}`);
+  const types = [...exported.keys()].map((one) => checker.getDeclaredTypeOfSymbol(one));
+  const named = new Set([...types, ...types.flatMap(partsOf).filter(isObject)]);
+
+  /** Follows a type down to the exported types in it, which have lines of their own. */
+  function addFields(path, type, above = []) {
+    for (const part of partsOf(type)) {
+      if (part.isStringLiteral()) lines.push(`${path} = ${part.value}`);
+      if (!isObject(part) || above.includes(part)) continue;
+      const addInner = (step, inner) => {
+        const value = checker.getNonNullableType(inner);
+        const rest = named.has(value) ? [] : partsOf(value).filter((one) => !named.has(one));
+        for (const one of rest) addFields(path + step, one, [...above, part]);
+      };
+      if (part.getNumberIndexType()) addInner('[]', part.getNumberIndexType());
+      if (checker.isArrayLikeType(part)) continue;
+      if (part.getStringIndexType()) addInner('.*', part.getStringIndexType());
+      for (const field of part.getProperties().filter(isPublic)) {
+        lines.push(`${path}: ${field.name}${field.flags & ts.SymbolFlags.Optional ? '?' : ''}`);
+        addInner(`.${field.name}`, checker.getTypeOfSymbol(field));
       }
     }
   }
