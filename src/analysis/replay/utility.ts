@@ -4,7 +4,7 @@ export interface Weights {
   correction: number;
 }
 
-const EQUAL_WEIGHTS: Weights = { collapse: 1, correction: 1 };
+export const EQUAL_WEIGHTS: Weights = { collapse: 1, correction: 1 };
 
 const LADDER = [0.5, 1, 2, 4, 8];
 
