@@ -73,6 +73,8 @@ export interface Embeddings {
 }
 
 export interface Embedder extends Callee {
+  /** Equal only where vectors can be compared, which an alias or a relative path does not tell. */
+  identity: string;
   embed(texts: string[], options?: CallOptions): Promise<Embeddings>;
   close?(): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import { ElenchusError } from '../core/errors.ts';
 import type { Embedder, Model } from '../core/model.ts';
 import type { SetupContext } from '../core/notices.ts';
+import { digest } from '../core/random.ts';
 import { hostedEmbed } from './adapters/embeddings.ts';
 import { functionGenerate } from './adapters/function.ts';
 import { hostedGenerate } from './adapters/hosted.ts';
@@ -105,8 +106,9 @@ export class Connector {
         const { openLocalEmbedder } = await import('./local/local-embedder.ts');
         return openLocalEmbedder(target.localName || undefined, this.#context);
       });
-      const { endpoint, maxInFlight } = local;
-      return { name: local.name, price, endpoint, maxInFlight, embed: local.embed.bind(local) };
+      const { identity, endpoint, maxInFlight } = local;
+      const embed = local.embed.bind(local);
+      return { name: local.name, identity, price, endpoint, maxInFlight, embed };
     }
     if (target.kind !== 'hosted' || target.spec.provider === 'anthropic') {
       throw new ElenchusError(
@@ -115,7 +117,9 @@ export class Connector {
       );
     }
     const { link, endpoint } = await this.#connect(target);
-    return { name, price, endpoint, embed: await hostedEmbed(target.spec, link, name) };
+    // It is stored, and an address's path may hold a secret.
+    const identity = digest(target.spec.name, link.baseUrl).slice(0, 32);
+    return { name, identity, price, endpoint, embed: await hostedEmbed(target.spec, link, name) };
   }
 
   async close(): Promise<void> {

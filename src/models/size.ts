@@ -1,3 +1,5 @@
+import { isLocalSpec } from './spec.ts';
+
 const SMALL_PARAMETERS = 3e9;
 
 /** The parameter count that a name such as `qwen3:0.6b` or `SmolLM2-360M` states, if any. */
@@ -11,5 +13,5 @@ function parametersInName(spec: string): number | null {
 /** A model whose name gives no size counts as small only if it runs in this process. */
 export function isSmallByName(spec: string): boolean {
   const parameters = parametersInName(spec);
-  return parameters === null ? /^local(:|$)/.test(spec) : parameters < SMALL_PARAMETERS;
+  return parameters === null ? isLocalSpec(spec) : parameters < SMALL_PARAMETERS;
 }

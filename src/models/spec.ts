@@ -43,5 +43,7 @@ export function parseModelSpec(spec: string): ModelSpec {
   return { provider, name, mode: flag?.toLowerCase() === 'false' ? 'completion' : 'chat' };
 }
 
+export const isLocalSpec = (spec: string): boolean => /^local(:|$)/.test(spec);
+
 export const isModerationSpec = ({ provider, name }: ModelSpec): boolean =>
   provider === 'openai' && /^(moderation$|(omni|text)-moderation-)/.test(name);

@@ -7,6 +7,7 @@ import { generateTopics, TOPICS_PER_CALL } from '../debate/roles/topics.ts';
 import { runRounds } from '../debate/round-loop.ts';
 import { getsSafetyJudge } from '../debate/take-turn.ts';
 import { writeLesson } from '../memory/feedback.ts';
+import { isLocalSpec } from '../models/spec.ts';
 import { HUMAN, totalUsage, type Usage } from '../store/journal.ts';
 import type { RunContext } from './context.ts';
 import { costOf } from './execution/budget.ts';
@@ -105,7 +106,7 @@ export async function estimate(options: RunOptions, context: RunContext = {}): P
   const { settings, items, roster, warnings } = plan;
   const roles = await estimateRoles(plan);
   const embedder = settings.memory?.embedder;
-  if (embedder && !/^local(:|$)/.test(embedder)) {
+  if (embedder && !isLocalSpec(embedder)) {
     const prompts = items.reduce((sum, { prompt }) => sum + estimateTokens(prompt), 0);
     const lessons = settings.feedback ? items.length : 0;
     const inputTokens = prompts + lessons * (settings.feedback?.maxTokens ?? 0);

@@ -24,7 +24,7 @@ export function wordEmbedder(name = 'words') {
     embedded.push(...texts);
     return { vectors: texts.map(wordVector), inputTokens: 0 };
   };
-  return { name, endpoint: 'test', price: null, embed, embedded };
+  return { name, identity: name, endpoint: 'test', price: null, embed, embedded };
 }
 
 /** An endpoint that embeds by words, and leaves chat to `script`. */

@@ -175,6 +175,22 @@ describe('a vector memory', () => {
     await lab.run({ ...vector, name: 'other', embedder: 'openai:e2' });
     expect(textsSentTo('e2').sort()).toEqual(textsSentTo('e1').sort());
   });
+
+  it('knows an embedder by the model behind its alias', async () => {
+    const lab = await bench(script);
+    for (const [name, model] of Object.entries({ a: 'e1', b: 'e2' })) {
+      const models = { near: { model: `openai:${model}` } };
+      await lab.run({
+        ...vector,
+        items: itemsOf(1),
+        name,
+        lessons: name,
+        embedder: 'near',
+        models,
+      });
+      expect(lab.callsTo(model)).toHaveLength(1);
+    }
+  });
 });
 
 describe('a named memory', () => {

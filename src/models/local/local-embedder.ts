@@ -24,10 +24,12 @@ export async function openLocalEmbedder(
   context: SetupContext,
 ): Promise<Embedder> {
   const chosen = name ?? DEFAULT_LOCAL_EMBEDDER;
-  const encoder = await openEncoder(await ensureEmbedderFiles(chosen, context), context);
+  const folder = await ensureEmbedderFiles(chosen, context);
+  const encoder = await openEncoder(folder, context);
   let closing: Promise<void> | undefined;
   return {
     name: `local:${chosen}`,
+    identity: `local:${folder}`,
     endpoint: 'local',
     price: { input: 0, output: 0 },
     async embed(texts, { signal } = {}) {

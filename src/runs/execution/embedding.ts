@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Embedder, type Embeddings, ModelError } from '../../core/model.ts';
 import { digest } from '../../core/random.ts';
+import { isLocalSpec } from '../../models/spec.ts';
 import type { Store } from '../../store/store.ts';
 import { costOf } from './budget.ts';
 import type { CallerParts } from './caller.ts';
@@ -20,7 +21,7 @@ export function billed(
   store: Store,
   { runId, budget, signal }: Billing,
 ): Embedder {
-  const { name, endpoint, price } = embedder;
+  const { name, price } = embedder;
 
   async function compute(texts: string[]): Promise<Embeddings> {
     try {
@@ -61,13 +62,12 @@ export function billed(
     }
   }
 
-  return { name, endpoint, price, embed: /^local(:|$)/.test(name) ? compute : computeAndBill };
+  return { ...embedder, embed: isLocalSpec(name) ? compute : computeAndBill };
 }
 
 /** Embeds each text once for all the runs of a store. */
 export function cachedEmbedding(embedder: Embedder, store: Store, billing: Billing): Embed {
-  const identity = `${embedder.name} at ${embedder.endpoint}`;
-  const { embed } = billed(embedder, store, billing);
+  const { identity, embed } = billed(embedder, store, billing);
   const inFlight = new Map<string, Promise<Float32Array>>();
 
   async function lookUp(text: string): Promise<Float32Array> {

@@ -25,7 +25,9 @@ export interface LoadGuardOptions
 }
 
 export interface LoadedGuard extends Guard {
+  /** @internal */
   file: GuardFile;
+  /** @internal */
   embedder: Embedder;
   close(): Promise<void>;
 }
@@ -48,8 +50,7 @@ export async function loadGuard(
   try {
     const model = checkModel === undefined ? undefined : await pool.open(checkModel);
     const embedder = await pool.openEmbedder(options.embedder ?? file.embedder);
-    const behindAlias = merged.models?.[embedder.name]?.model;
-    const cacheName = digest(resolve(path), embedder.name, embedder.endpoint, behindAlias);
+    const cacheName = digest(resolve(path), embedder.identity);
     const guard = await createGuard(file, embedder, {
       embedExamples: cachedInFile(
         join(cacheFolder(setup.env), 'guard-vectors', cacheName),

@@ -91,9 +91,8 @@ export async function withEmbedder<T>(
 
 /** Embeds in batches the texts that the store has no vector for. */
 const cachedInStore =
-  ({ name, endpoint, embed }: Embedder, { embeddings }: Store): EmbedTexts =>
+  ({ identity, embed }: Embedder, { embeddings }: Store): EmbedTexts =>
   async (texts) => {
-    const identity = `${name} at ${endpoint}`;
     const found = new Map<string, Float32Array | null>();
     for (const text of texts) found.set(text, await embeddings.get(identity, text));
     const missing = [...found.keys()].filter((text) => !found.get(text));
