@@ -74,6 +74,16 @@ async function served(listener: RequestListener, timeoutSeconds = 30) {
 }
 
 describe('a response', () => {
+  it.each([
+    ['truncated', choice(undefined, 'length')],
+    ['blocked', choice(undefined, 'content_filter')],
+    ['blocked', choice({ content: 'Par' }, 'content_filter: OTHER')],
+    ['transient', choice(undefined, 'stop')],
+  ])('is read as %s from its finish reason: %j', async (expected, body) => {
+    const outcome = await outcomeOf((await scripted(() => ({ status: 200, body }))).model);
+    expect(outcome.status ?? outcome).toBe(expected);
+  });
+
   it('is read whole past a byte-order mark and over many chunks', async () => {
     const content = '€😀'.repeat(60_000);
     const body = `\uFEFF${JSON.stringify(choice({ content }))}`;

@@ -4,7 +4,7 @@ import { replyOf, samplingOf } from '../usage.ts';
 import { dig } from '../wire/json.ts';
 import type { Link } from '../wire/link.ts';
 import type { WireRequest } from '../wrappers/quirks.ts';
-import { statusOf } from './finish.ts';
+import { isEndedEarly, statusOf } from './finish.ts';
 import { samplingFields, tokenCounts } from './openai-fields.ts';
 
 const textOr = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -48,9 +48,10 @@ export function chatGenerate(link: Link, model: string, name: string): Model['ge
     };
     return link.post('/chat/completions', body, options?.signal, (response) => {
       const choice = dig(response, 'choices', 0);
-      const said = readMessage(dig(choice, 'message'));
-      if (!said) return undefined;
       const raw = textOr(dig(choice, 'finish_reason'));
+      // A reply that is cut off or blocked before its first word may have no message at all.
+      const said = readMessage(dig(choice, 'message') ?? (isEndedEarly(raw) ? {} : null));
+      if (!said) return undefined;
       const unified = raw === 'tool_calls' || raw === 'function_call' ? 'tool-calls' : raw;
       const status = statusOf({ unified, raw }, said.text, name);
       const reply = replyOf(request, { status, ...said }, tokenCounts(response));

@@ -8,8 +8,12 @@ export interface Finish {
 
 const NORMAL = /^(stop|eos|eos_token|end_turn|stop_sequence)$/i;
 const CUT_OFF = /^(length|max_tokens|model_length)$/i;
-const FILTERED = /^(content.filter(ed)?|safety|sensitive|guardrail_intervened)$/i;
+const FILTERED = /^(content.filter(ed)?(:.*)?|safety|sensitive|guardrail_intervened)$/i;
 const BROKEN = /^(error|abort|cancelled|network_error|insufficient_system_resource)$/i;
+
+/** Whether a reason explains why a model has said nothing. */
+export const isEndedEarly = (reason: string): boolean =>
+  CUT_OFF.test(reason) || FILTERED.test(reason);
 
 /** The status of a reply. Throws if the model broke off, or gave nothing for no known reason. */
 export function statusOf(finish: Finish, text: string, name: string): ModelReply['status'] {
