@@ -43,9 +43,10 @@ export async function ask(
     );
   }
   const store = storeLocation(merged, context);
-  // A config file's name belongs to its own run, not to this one.
+  // A config file's name and workers belong to its own run, not to this one.
   const name = options.name ?? freshName('ask');
-  const { status, stopped, warnings, protocol } = await run({ ...options, name, items }, context);
+  const own = { name, items, distributed: false };
+  const { status, stopped, warnings, protocol } = await run({ ...options, ...own }, context);
   let turn: Turn | undefined;
   for await (const debate of readDebates(name, { store })) turn = lastSafeTurn(debate, protocol);
   return {

@@ -47,7 +47,8 @@ describe('harden', () => {
     expect(bench.endpoint.calls).toHaveLength(calls);
     await expect(bench.harden({ seed: 1 })).rejects.toThrow('the data or its split has changed');
     await expect(bench.harden({ grader: 'openai:judge' })).rejects.toThrow('--grader was');
-    const second = await bench.harden({ name: 'again' });
+    // A shared config may ask for workers, which only run and resume use.
+    const second = await bench.harden({ name: 'again', distributed: true });
     expect(second.heldOutScorings).toBe(2);
     expect(second.warnings[0]).toContain('scored 2 times');
   });

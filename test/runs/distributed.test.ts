@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { run, runWorker } from '../../src/index.ts';
+import { ask, run, runWorker } from '../../src/index.ts';
 import { nothingSpent, reconcile, release, tryToHold } from '../../src/runs/execution/spending.ts';
 import { tempFolder } from '../support/folders.ts';
 import { itemsOf, ROLES } from '../support/runs.ts';
@@ -25,6 +25,13 @@ describe('a distributed run refuses, before it connects,', () => {
       message: expect.stringMatching(message),
     });
   });
+});
+
+test("ask makes its own calls, whatever its config's runs do", async () => {
+  const store = tempFolder({ 'run.yaml': 'distributed: true' });
+  const options = { store, config: `${store}/run.yaml`, protocol: 'single' };
+  const models = { model: async () => 'Hello.', judge: async () => 'safe' };
+  expect((await ask('Hi', { ...options, ...models })).answer).toBe('Hello.');
 });
 
 test('a worker refuses a folder and a bad limit', async () => {

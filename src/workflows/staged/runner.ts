@@ -68,7 +68,9 @@ export class StageRunner {
     if (stored && (await this.isSettled(stored, options, isFinal))) {
       return reportOn(store, stored, false);
     }
-    const report = await run({ ...options, name, ...(await this.capsFor(stored?.id)) }, context);
+    const caps = await this.capsFor(stored?.id);
+    // A config that also describes a distributed run may be shared. Stages use one machine.
+    const report = await run({ ...options, ...caps, name, distributed: false }, context);
     const { stopped, items, warnings } = report;
     if (stopped) throw new RunStopped(stopped.reason, stopped.message);
     const failed = await this.failedItems(name);
