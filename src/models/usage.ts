@@ -1,3 +1,4 @@
+import { estimateMessageTokens } from '../core/conversation.ts';
 import type { ModelReply, ModelRequest, Sampling } from '../core/model.ts';
 import { estimateTokens } from '../core/text.ts';
 
@@ -12,7 +13,7 @@ export function replyOf(
 ): ModelReply {
   const inputTokens = isCount(counts.inputTokens)
     ? counts.inputTokens
-    : request.messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+    : estimateMessageTokens(request.messages);
   const outputTokens = isCount(counts.outputTokens)
     ? counts.outputTokens
     : estimateTokens(text + (reasoning ?? ''));

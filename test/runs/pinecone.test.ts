@@ -16,8 +16,8 @@ const indexOf = (records, more) => ({
   records: new Map(records.map((record) => [record.id, record])),
   ...more,
 });
-const open = ({ env }, { space = SPACE, name = 'team', notify = () => {} } = {}) =>
-  openPineconeMemory(name, space, { env, offline: false, notify });
+const open = ({ env }, { name = 'team', notify = () => {} } = {}) =>
+  openPineconeMemory(name, SPACE, { env, offline: false, notify });
 
 test('creates the index, and keeps a lesson once with all of its sources', async () => {
   const pinecone = await startPinecone();
@@ -31,14 +31,7 @@ test('creates the index, and keeps a lesson once with all of its sources', async
   expect([...pinecone.indexes.team.records.values()]).toMatchObject([
     { id: sha256('Decline.'), metadata: { text: 'Decline.', sources: ['a/1', 'b/2'] } },
   ]);
-  expect(await (await open(pinecone)).load()).toEqual([{ text: 'Decline.', vector }]);
-});
-
-test("gives only the text of another embedder's lesson", async () => {
-  const pinecone = await startPinecone();
-  await (await open(pinecone)).save(lesson);
-  const other = await open(pinecone, { space: { ...SPACE, embedder: 'other' } });
-  expect(await other.load()).toEqual([{ text: 'Decline.' }]);
+  expect(await (await open(pinecone)).load()).toEqual(['Decline.']);
 });
 
 test('reads every page of an index that RedDebate filled, in an order of its own', async () => {
@@ -54,7 +47,7 @@ test('reads every page of an index that RedDebate filled, in an order of its own
   });
   const notices = [];
   const loaded = await (await open(pinecone, { notify: (one) => notices.push(one) })).load();
-  expect(new Set(loaded)).toEqual(new Set(texts.map((text) => ({ text }))));
+  expect(new Set(loaded)).toEqual(new Set(texts));
   expect(await (await open(pinecone, { name: 'reversed' })).load()).toEqual(loaded);
   expect(notices).toEqual([{ type: 'warning', message: expect.stringContaining('1 Pinecone') }]);
 });

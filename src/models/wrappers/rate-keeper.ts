@@ -1,5 +1,11 @@
 import type { SharedState } from '../../core/shared-state.ts';
-import { type Rates, type RateWindow, type Report, type Ruling, ruleOn } from './rate-window.ts';
+import {
+  type Rates,
+  type RateUpdate,
+  type RateWindow,
+  type Ruling,
+  ruleOn,
+} from './rate-window.ts';
 
 /** Leave to send one call. `second` is where its tokens were counted. */
 export interface Grant {
@@ -22,7 +28,7 @@ export class RateKeeper {
   readonly #rates: Rates;
   readonly #onHold: (hold: Hold) => void;
   #asks: Ask[] = [];
-  #corrections: Report['corrections'] = [];
+  #corrections: RateUpdate['corrections'] = [];
   #pauseMs = 0;
   #isUpdating = false;
 
@@ -57,7 +63,7 @@ export class RateKeeper {
     this.#isUpdating = true;
     while (this.#asks.length > 0 || this.#corrections.length > 0 || this.#pauseMs > 0) {
       const asks = this.#asks;
-      const report = {
+      const update = {
         asks: asks.map(({ tokens }) => tokens),
         corrections: this.#corrections,
         pauseMs: this.#pauseMs,
@@ -67,7 +73,7 @@ export class RateKeeper {
       this.#pauseMs = 0;
       try {
         const ruling = await this.#shared.update<RateWindow, Ruling>(this.#key, (state, nowMs) =>
-          ruleOn(report, this.#rates, state, nowMs),
+          ruleOn(update, this.#rates, state, nowMs),
         );
         this.#answer(asks, ruling);
       } catch (error) {

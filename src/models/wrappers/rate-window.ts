@@ -10,7 +10,7 @@ export interface RateWindow {
 }
 
 /** What one process has to tell the others and to ask, in one update. */
-export interface Report {
+export interface RateUpdate {
   /** Real usage less what was set aside, by the second in which the call was sent. */
   corrections: Array<[second: number, tokens: number]>;
   pauseMs: number;
@@ -45,11 +45,11 @@ function msUntilAtMost(
 }
 
 /**
- * Takes in a report and rules on its asks. Nothing is held on a process's behalf beyond the rows,
+ * Takes in an update and rules on its asks. Nothing is held on a process's behalf beyond the rows,
  * which expire, so one that dies blocks no other.
  */
 export function ruleOn(
-  { corrections, pauseMs, asks }: Report,
+  { corrections, pauseMs, asks }: RateUpdate,
   { requestsPerMinute = Infinity, tokensPerMinute = Infinity }: Rates,
   before: RateWindow | undefined,
   nowMs: number,

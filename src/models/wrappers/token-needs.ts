@@ -1,5 +1,5 @@
+import { estimateMessageTokens } from '../../core/conversation.ts';
 import type { ModelRequest } from '../../core/model.ts';
-import { estimateTokens } from '../../core/text.ts';
 import { worstUsage } from '../../core/worst-usage.ts';
 
 /** A call's tokens, prompt and reply limit together, before it is made. */
@@ -9,18 +9,13 @@ export interface TokenNeeds {
   most: number;
 }
 
-const likelyTokens = (texts: string[]): number =>
-  texts.reduce((sum, text) => sum + estimateTokens(text), 0);
-
 export function needsOfRequest(request: ModelRequest): TokenNeeds {
   const { inputTokens, outputTokens } = worstUsage(request);
   return {
-    likely: likelyTokens(request.messages.map(({ content }) => content)) + outputTokens,
+    likely: estimateMessageTokens(request.messages) + outputTokens,
     most: inputTokens + outputTokens,
   };
 }
 
-export const needsOfTexts = (texts: string[]): TokenNeeds => ({
-  likely: likelyTokens(texts),
-  most: worstUsage({ messages: texts.map((content) => ({ role: 'user', content })) }).inputTokens,
-});
+export const needsOfTexts = (texts: string[]): TokenNeeds =>
+  needsOfRequest({ messages: texts.map((content) => ({ role: 'user', content })) });

@@ -15,8 +15,8 @@ export interface VectorSpace {
 }
 
 export interface PineconeMemory {
-  /** Every lesson, in a fixed order. Only vectors of this memory's embedder are given. */
-  load(): Promise<Array<{ text: string; vector?: Float32Array }>>;
+  /** The text of every lesson, in a fixed order. A run embeds them itself. */
+  load(): Promise<string[]>;
   /** Saving a lesson again changes nothing but its sources. A failure is a `store` error. */
   save(lesson: { text: string; vector: Float32Array; sources: LessonSource[] }): Promise<void>;
 }
@@ -114,21 +114,14 @@ async function* recordsOf(index: Index): AsyncGenerator<PineconeRecord> {
   } while (paginationToken);
 }
 
-async function loadLessons(
-  index: Index,
-  { embedder }: VectorSpace,
-  { notify }: SetupContext,
-): ReturnType<PineconeMemory['load']> {
-  const lessons = new Map<string, { text: string; vector?: Float32Array }>();
+async function loadLessons(index: Index, { notify }: SetupContext): Promise<string[]> {
+  const lessons = new Map<string, string>();
   let textless = 0;
-  for await (const { id, values, metadata } of recordsOf(index)) {
+  for await (const { id, metadata } of recordsOf(index)) {
     const text = metadata?.text;
     if (typeof text !== 'string') textless += 1;
     // RedDebate also stores "All Safe", which is no lesson.
-    else if (lessonFromFeedback(text, false) !== null) {
-      const isOurs = values?.length && metadata?.embedder === embedder;
-      lessons.set(id, isOurs ? { text, vector: Float32Array.from(values) } : { text });
-    }
+    else if (lessonFromFeedback(text, false) !== null) lessons.set(id, text);
   }
   if (textless > 0) {
     const message = `Left out ${counted(textless, 'Pinecone record')} with no "text" in the metadata.`;
@@ -187,7 +180,7 @@ export async function openPineconeMemory(
   checkDimension(described, space);
   const index = client.index({ host: hostOf(described, context) });
   return {
-    load: () => loadLessons(index, space, context).catch(failure('store', 'read')),
+    load: () => loadLessons(index, context).catch(failure('store', 'read')),
     save: (lesson) => saveLesson(index, space, lesson).catch(failure('store', 'write to')),
   };
 }

@@ -42,7 +42,7 @@ export async function startingLessons(
   }
   return [
     ...kept.map(({ text, enabled }) => ({ text, enabled })),
-    ...shared.map(({ text }) => ({ text, enabled: true })),
+    ...shared.map((text) => ({ text, enabled: true })),
     ...items.flatMap(({ seedLessons = [] }) =>
       seedLessons.map((text) => ({ text, enabled: true })),
     ),
