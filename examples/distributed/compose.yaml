@@ -2,7 +2,7 @@
 #
 #   export PGPASSWORD=choose-one OPENAI_API_KEY=…
 #   docker compose up --build --detach
-#   docker compose run --rm coordinator run --distributed --data starter --model openai:gpt-4o-mini --lag 24
+#   docker compose run --build --rm coordinator run --distributed --data starter --model openai:gpt-4o-mini --lag 24
 x-elenchus: &elenchus
   build:
     context: ../..

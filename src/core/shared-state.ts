@@ -9,6 +9,9 @@ export interface SharedState {
   update<State, Result>(key: string, change: Change<State, Result>): Promise<Result>;
 }
 
+/** A process that has left no sign of life for this long is taken for dead. */
+export const SILENCE_MS = 10_000;
+
 /** The state of a run that has one process. */
 export function stateInMemory(): SharedState {
   const states = new Map<string, unknown>();

@@ -3,7 +3,7 @@ import { jobJournalName } from '../store/journal.ts';
 import { openStore } from '../store/store.ts';
 import { removeAdapters } from './adapter-records.ts';
 import { type StoreOption, storeLocation, withStore } from './context.ts';
-import { removeLeftQueue } from './distributed/work-order.ts';
+import { dismissWorkers } from './distributed/dismissal.ts';
 import { ownMemoryName } from './execution/run-memory.ts';
 import { type RunStatus, statusOf } from './report.ts';
 import { protocolOf, requireRun } from './stored-run.ts';
@@ -41,7 +41,7 @@ export const deleteRun = (name: string, options: StoreOption = {}): Promise<void
     const run = await requireRun(store, name);
     const release = await store.locks.acquire(name);
     try {
-      await removeLeftQueue(store, run.id, storeLocation(options));
+      await dismissWorkers(store, run.id, { url: storeLocation(options) });
       await store.transaction(async (transaction) => {
         await transaction.runs.remove(run.id);
         // An unfinished rescore of the run has a journal of its own.

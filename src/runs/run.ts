@@ -3,6 +3,7 @@ import { cannotResume, ElenchusError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
 import { type RunContext, setupContext, storeLocation, withStore } from './context.ts';
 import { debateAll } from './debate-all.ts';
+import { dismissWorkers } from './distributed/dismissal.ts';
 import { checkAliases, checkDistributable } from './distributed/refusals.ts';
 import { type StartingLesson, saveSnapshot, startingLessons } from './execution/run-memory.ts';
 import { openTools } from './execution/run-tools.ts';
@@ -66,10 +67,12 @@ async function carryOut(store: Store, start: Start, context: RunContext): Promis
   const { distributed, offline } = plan.options;
   const existing = await findRun(store, name);
   const storedSettings = existing && (await checkUnchanged(store, existing, plan));
-  if (distributed) roster.shareRates(store.shared);
+  if (distributed) roster.pool.shareRates(store.shared);
   // A coordinator needs no model's key, unless it has topics to write.
   const models = distributed && !plan.settings.roles?.topics ? new Map() : await roster.open();
-  const tools = await openTools(plan, setupContext(context, offline));
+  const setup = setupContext(context, offline);
+  const tools = await openTools(plan, setup);
+  if (existing) await dismissWorkers(store, existing.id, { ...setup, url: location });
   const lessons = existing ? [] : await startingLessons(store, plan, tools.pinecone);
 
   // A resumed run keeps its stored prompts, even if this version has others.
@@ -103,9 +106,12 @@ async function carryOut(store: Store, start: Start, context: RunContext): Promis
 async function carriedOver(
   options: RunOptions,
   store: string,
+  context: RunContext,
 ): Promise<{ caps: RunOptions; defaultModel?: string }> {
   const { name, maxCost, maxCalls } = options;
-  const run = name ? await withStore({ store }, 'read', (open) => findRun(open, name)) : null;
+  const run = name
+    ? await withStore({ store }, 'read', (open) => findRun(open, name), context)
+    : null;
   if (run?.definition.kind !== 'debated') return { caps: {} };
   const { options: earlier, defaultModel } = run.definition.origin;
   const caps = {
@@ -128,7 +134,7 @@ export async function run(options: RunOptions, context: RunContext = {}): Promis
   }
   const location = storeLocation(merged, context);
   if (merged.distributed) checkDistributable(merged, location);
-  const { caps, defaultModel } = await carriedOver(merged, location);
+  const { caps, defaultModel } = await carriedOver(merged, location, context);
   const given = { ...options, ...caps };
   const plan = await planRun(given, context, defaultModel);
   const name = merged.name ?? freshName(plan.settings.protocol);
@@ -152,8 +158,8 @@ export async function resume(
 ): Promise<Report> {
   checkOptions(changes);
   const store = storeLocation(await withConfig(changes), context);
-  const options = await withStore({ store }, 'read', async (open) =>
-    optionsToResume(open, await requireRun(open, name), changes),
-  );
+  const lookUp = async (open: Store): Promise<RunOptions> =>
+    optionsToResume(open, await requireRun(open, name), changes);
+  const options = await withStore({ store }, 'read', lookUp, context);
   return run({ ...options, store }, context);
 }

@@ -5,9 +5,12 @@ export const DEFAULT_STORE = '.elenchus';
 
 export const isDatabaseUrl = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location);
 
+/** Any URL, one that lacks its slashes or its scheme, and libpq's `host=… dbname=…`. */
+const ADDRESS = /:\/\/|^\s*postgres(ql)?:|^[^/\\:]+:.*@|(^|[\s;])(password|host|dbname)\s*=/i;
+
 /** True of a mistyped URL too, which must not become a folder with a password in its name. */
 export const isAddress = (location: string): boolean =>
-  /:\/\/|^\s*postgres(ql)?:|(^|[\s;])password\s*=/i.test(location.replace(/^[a-z]:/i, ''));
+  ADDRESS.test(location.replace(/^[a-z]:/i, ''));
 
 /** A store's location as messages and pages show it. */
 export const shownLocation = (location: string): string =>

@@ -130,6 +130,8 @@ it('names what is wrong with an address, and never its password', async () => {
     [url.replace(password, `${password}#`), 'cannot be read'],
     [url.replace('postgres:', 'postgress:'), 'begins with postgres://'],
     [url.replace('//', '/'), 'begins with postgres://'],
+    [url.replace('postgres://', ''), 'begins with postgres://'],
+    ['host=127.0.0.1 dbname=elenchus', 'begins with postgres://'],
     [`${url}?schema=A-b`, 'small letters'],
   ];
   for (const [location, cause] of wrong) {

@@ -9,7 +9,7 @@ import {
   learningRun,
   learningScript,
 } from '../support/learning-debate.ts';
-import { privatePostgres } from '../support/postgres.ts';
+import { privatePostgres, sqlOn } from '../support/postgres.ts';
 
 const postgres = privatePostgres();
 const ITEMS = 40;
@@ -37,7 +37,8 @@ async function midRun() {
     if (place.endpoint.calls.length > CALLS / 3) await gate;
     return learningScript(call);
   });
-  const { calls } = place.endpoint;
+  const { endpoint } = place;
+  const { calls } = endpoint;
   const env = { ELENCHUS_STORE: await postgres.newDatabase() };
   const keyless = { cwd: place.cwd, env };
   const workers = ['one', 'two'].map((key) =>
@@ -61,7 +62,7 @@ async function midRun() {
     expect(calls.length - CALLS).toBeLessThanOrEqual(mostRepeats);
     return result;
   }
-  return { workers, busy, coordinator, keyless, calls, open, expectSameEnd };
+  return { workers, busy, coordinator, keyless, endpoint, calls, open, expectSameEnd };
 }
 
 test('killing a worker ends in the export of one machine', async () => {
@@ -84,6 +85,24 @@ test('killing the coordinator, and resuming, ends in the export of one machine',
   const summaries = await Promise.all(workers.map(({ ended }) => ended));
   expect(summaries.map(({ status }) => status)).toEqual([0, 0]);
   expect(summaries[0].json().calls + summaries[1].json().calls).toBeGreaterThanOrEqual(CALLS);
+});
+
+test('the workers of a killed coordinator leave before a resume on one machine begins', async () => {
+  const { coordinator, keyless, endpoint, calls, open, expectSameEnd } = await midRun();
+  coordinator.child.kill('SIGKILL');
+  await coordinator.ended;
+  const env = { ...keyless.env, OPENAI_API_KEY: 'sk-here' };
+  const alone = startCli(['resume', 'test', '--no-distributed', '--json'], {
+    ...keyless,
+    endpoint,
+    env,
+  });
+  const isHere = ({ headers }) => headers.authorization.endsWith('here');
+  await until(() => expect(calls.some(isHere)).toBe(true));
+  open();
+  await expectSameEnd(alone, 2 * IN_FLIGHT);
+  expect(calls.slice(calls.findIndex(isHere)).every(isHere)).toBe(true);
+  expect(await sqlOn(env.ELENCHUS_STORE, 'select from elenchus_queue.job')).toEqual([]);
 });
 
 test('a crash of PostgreSQL ends in the export of one machine, with nothing restarted', async () => {

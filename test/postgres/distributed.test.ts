@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { deleteRun, readDebates, resume, run, runWorker } from '../../src/index.ts';
+import { deleteRun, readDebates, report, resume, run, runWorker } from '../../src/index.ts';
+import { openStore } from '../../src/store/store.ts';
 import { privatePostgres, sqlOn } from '../support/postgres.ts';
 import { bench, itemIn, itemsOf, ROLES, steadyScript } from '../support/runs.ts';
 
@@ -67,11 +68,11 @@ test('two workers and a coordinator with no address give the records of one mach
   const callsAlone = site.calls.splice(0).length;
   const workers = [1, 2].map(() => site.worker({ run: 'test', concurrency: 2 }));
 
-  const report = await site.run(options);
+  const spread = await site.run(options);
 
   expect(expected.lessons.written).toBeGreaterThan(5);
   expect(await site.debates()).toEqual(await site.alone.debates());
-  expect({ ...report, createdAt: 0 }).toEqual({ ...expected, createdAt: 0 });
+  expect(spread).toEqual(expected);
   expect(site.calls).toHaveLength(callsAlone);
   const [first, second] = await Promise.all(workers.map(({ ended }) => ended));
   expect(Math.min(first.items, second.items)).toBeGreaterThan(0);
@@ -106,11 +107,11 @@ test('the caps hold over all workers, and a run can end on one machine', async (
   expect(byCalls.stopped.reason).toBe('max-calls');
   expect(site.calls).toHaveLength(77);
 
-  const report = await site.resume(
+  const { usage } = await site.resume(
     { distributed: false, maxCalls: 1000 },
     { env: site.alone.context.env },
   );
-  expect(report.usage.calls).toBe(site.calls.length);
+  expect(usage.calls).toBe(site.calls.length);
   await site.alone.run(options);
   expect(await site.debates()).toEqual(await site.alone.debates());
 });
@@ -202,6 +203,74 @@ test('jobs that the queue loses are sent again, and a leaving worker gives its o
   isHeld = false;
   site.worker();
   expect((await running).status).toBe('complete');
+});
+
+test('a run that is stopped waits for its workers, and reports all of their calls', async () => {
+  const site = await cluster(slowly(30));
+  const controller = new AbortController();
+  const { heard } = site.worker();
+  const running = site.run({ items: itemsOf(200), lag: 200 }, { signal: controller.signal });
+  await until(() => expect(site.calls.length).toBeGreaterThan(20));
+  controller.abort();
+  const { usage } = await running;
+  await until(() => expect(messagesOf(heard)).toContain('Left the run'));
+  expect((await report('test', { store: site.store })).usage).toEqual(usage);
+});
+
+/** A role for a worker, with all rights on the store's own tables. */
+async function roleOn(store, name) {
+  await (await openStore(store, 'write')).close();
+  await sqlOn(
+    store,
+    `create role ${name} login password 'working'; grant usage on schema elenchus to ${name};
+    grant all on all tables in schema elenchus to ${name}`,
+  );
+  return store.replace(/\/\/.*@/, `//${name}:working@`);
+}
+
+test.each([
+  ['see', 'blind', 'select'],
+  ['change', 'reading', 'grant pg_read_all_data to reading'],
+])('a worker that may not %s the queue says so, and takes no part', async (_, role, grant) => {
+  const site = await cluster();
+  const store = await roleOn(site.store, role);
+  await sqlOn(site.store, grant);
+  const denied = site.worker({ store });
+  const running = site.run({ protocol: 'single', items: itemsOf(2) });
+  await until(() => expect(messagesOf(site.events)).toMatch(/takes no part: .*permission denied/));
+  expect(messagesOf(denied.heard)).toMatch(/cannot serve the run test: .*permission denied/);
+  site.worker();
+  expect((await running).status).toBe('complete');
+});
+
+test('a worker waits for the server to have a connection for its queue', async () => {
+  const site = await cluster();
+  const store = await roleOn(site.store, 'crowded');
+  await sqlOn(site.store, 'alter role crowded connection limit 1');
+  await sqlOn(site.store, 'grant pg_read_all_data, pg_write_all_data to crowded');
+  const { heard } = site.worker({ store });
+  const running = site.run({ protocol: 'single', items: itemsOf(2) });
+  await until(() => expect(messagesOf(heard)).toMatch(/too many connections.*Trying again/));
+  await sqlOn(site.store, 'alter role crowded connection limit -1');
+  expect((await running).status).toBe('complete');
+});
+
+test("the queue works under a URL's own schema and options", async () => {
+  const site = await cluster();
+  const store = `${site.store}?schema=other&options=-c%20work_mem%3D8MB`;
+  site.worker({ store });
+  const { status } = await site.run({ store, protocol: 'single', items: itemsOf(2) });
+  expect(status).toBe('complete');
+});
+
+test('a run whose role may not make the queue can still end on one machine', async () => {
+  const site = await cluster();
+  const store = await roleOn(site.store, 'limited');
+  const { stopped } = await site.run({ store, protocol: 'single', items: itemsOf(2) });
+  expect(stopped).toEqual({ reason: 'store', message: expect.stringContaining('permission') });
+  const alone = await site.resume({ store, distributed: false }, { env: site.alone.context.env });
+  expect(alone.status).toBe('complete');
+  await deleteRun('test', { store });
 });
 
 test('workers that reach a model at different addresses leave a warning in the report', async () => {

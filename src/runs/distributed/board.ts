@@ -1,5 +1,4 @@
-import type { SharedState } from '../../core/shared-state.ts';
-import { SILENCE_MS } from '../execution/spending.ts';
+import { type SharedState, SILENCE_MS } from '../../core/shared-state.ts';
 
 /*
  * Where coordinators and workers find each other. Other versions read these keys and fields in
@@ -18,7 +17,7 @@ export interface Posting {
 /** A worker that has looked at a posting. */
 export interface Attendance {
   worker: string;
-  /** Why it takes no jobs, if so. */
+  /** Why it takes no tasks, if so. */
   refusal?: string;
 }
 
@@ -28,7 +27,7 @@ export const HEARTBEAT_MS = 500;
 type Entries<Entry> = Array<{ id: string; seenAt: number; entry: Entry }>;
 
 /** A list that keeps an entry only while its owner renews it. */
-export class Board<Entry> {
+class Board<Entry> {
   private readonly shared: SharedState;
   private readonly key: string;
 

@@ -4,7 +4,7 @@ import type { Debate } from '../../core/records.ts';
 import { counted } from '../../core/text.ts';
 import type { RunRow } from '../../store/run-table.ts';
 import type { Store } from '../../store/store.ts';
-import type { RunEvent } from '../context.ts';
+import { type RunEvent, setupContext } from '../context.ts';
 import { Caller, type CallerParts, NotInJournal } from '../execution/caller.ts';
 import { debateItem, type ItemWork } from '../execution/debate-item.ts';
 import { endpointChanges } from '../execution/endpoints.ts';
@@ -14,9 +14,10 @@ import type { Plan } from '../planning/plan.ts';
 import type { RunSettings } from '../planning/settings.ts';
 import { BUILD } from '../version.ts';
 import { attendance, HEARTBEAT_MS, type Posting, postings } from './board.ts';
+import { untilWorkersLeave } from './dismissal.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { openQueue, type Receipt } from './queue.ts';
-import { removeLeftQueue, saveWorkOrder, workOrderOf } from './work-order.ts';
+import { openQueue, type TaskResult } from './queue.ts';
+import { saveWorkOrder, workOrderOf } from './work-order.ts';
 
 export interface Coordination {
   store: Store;
@@ -53,10 +54,10 @@ class Coordinator implements Crew {
     const { item, lessons, repairs } = work;
     // A database that fails over can lose its last writes, so a gap is filled once more.
     for (let tries = 0; tries < 2; tries++) {
-      const receipt = await this.dispatcher.send({ position, item, lessons, repairs });
-      await this.takeIn(receipt);
+      const result = await this.dispatcher.send({ position, item, lessons, repairs });
+      await this.takeIn(result);
       try {
-        return await this.replay(position, work, receipt.calls);
+        return await this.replay(position, work, result.calls);
       } catch (error) {
         if (!(error instanceof NotInJournal)) throw error;
       }
@@ -91,7 +92,7 @@ class Coordinator implements Crew {
     }
   }
 
-  private async takeIn({ warnings, endpoints, stop }: Receipt): Promise<void> {
+  private async takeIn({ warnings, endpoints, stop }: TaskResult): Promise<void> {
     const { store, run } = this.coordination;
     const warn = (messages: string[]): void => {
       for (const message of messages) if (this.isNews(message)) this.coordination.warn(message);
@@ -125,7 +126,9 @@ class Coordinator implements Crew {
   }
 
   private isNews(message: string): boolean {
-    return this.said.size < this.said.add(message).size;
+    if (this.said.has(message)) return false;
+    this.said.add(message);
+    return true;
   }
 }
 
@@ -138,10 +141,8 @@ export async function withCrew(
   const { store, url, run, plan, settings } = coordination;
   const posting = { run: run.name, runId: run.id, queue: `run-${randomUUID()}`, build: BUILD };
   // Each start has a new queue, filled from what the store lacks, so no old job is trusted.
-  await removeLeftQueue(store, run.id, url);
-  await saveWorkOrder(store, run.id, workOrderOf(plan, settings, posting.queue));
-  const queue = await openQueue(url, posting.queue);
-  const dispatcher = new Dispatcher(queue);
+  const queue = await openQueue({ ...setupContext(parts.context), url, name: posting.queue });
+  const dispatcher = new Dispatcher(queue, url);
   const coordinator = new Coordinator(coordination, parts, dispatcher);
   const ended = new AbortController();
   const end = (): void => {
@@ -149,21 +150,28 @@ export async function withCrew(
     dispatcher.end(parts.signal.reason);
   };
   parts.signal.addEventListener('abort', end);
-  const chores = [dispatcher.run(), coordinator.keepPosted(posting, ended.signal)].map((chore) =>
-    chore.catch(parts.stop),
-  );
+  const chores: Array<Promise<void>> = [];
   try {
     parts.signal.throwIfAborted();
+    await saveWorkOrder(store, run.id, workOrderOf(plan, settings, posting.queue));
+    chores.push(
+      dispatcher.run().catch(parts.stop),
+      coordinator.keepPosted(posting, ended.signal).catch(parts.stop),
+    );
     await work(coordinator);
   } finally {
     parts.signal.removeEventListener('abort', end);
     end();
     await Promise.all(chores);
     // If the database is away, the posting lapses and the next start removes the queue.
-    await Promise.allSettled([
+    const [unposted] = await Promise.allSettled([
       postings(store.shared).remove(run.id),
       queue.obliterate({ force: true }),
     ]);
     await queue.close();
+    // After an early stop they are still making calls, which the report has to count.
+    if (parts.signal.aborted && unposted.status === 'fulfilled') {
+      await untilWorkersLeave(store.shared, run.id).catch(() => {});
+    }
   }
 }

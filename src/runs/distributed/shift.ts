@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Job, WaitingError } from 'bullmq';
 import { ElenchusError, messageOf } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
+import { asUsage, isWrongSetting } from '../../store/postgres/errors.ts';
 import type { Store } from '../../store/store.ts';
 import { Budget } from '../execution/budget.ts';
 import { Caller } from '../execution/caller.ts';
@@ -10,14 +11,20 @@ import { endpointsOf } from '../execution/endpoints.ts';
 import { RunStopped, type Stop } from '../execution/stop.ts';
 import type { Limits } from '../planning/roster.ts';
 import type { RunSettings } from '../planning/settings.ts';
-import { openWorker, type Receipt, type Task, type TaskWorker } from './queue.ts';
+import {
+  openWorker,
+  type QueuePlace,
+  queueError,
+  type Task,
+  type TaskResult,
+  type TaskWorker,
+} from './queue.ts';
 
 export interface ShiftParts {
   store: Store;
-  url: string;
   worker: string;
   runId: string;
-  queue: string;
+  queue: QueuePlace;
   settings: RunSettings;
   models: Map<string, Model>;
   limits: Limits;
@@ -36,31 +43,50 @@ const GIVEN_UP = new Error('The task went back to the queue.');
 
 /** One worker's time on one start of one run: it takes tasks, and journals their calls. */
 export class Shift {
-  readonly budget: Budget;
+  private readonly budget: Budget;
   private readonly parts: ShiftParts;
-  private readonly consumer: TaskWorker;
   private readonly attempts = new Map<string, Attempt>();
+  private consumer: TaskWorker | undefined;
+  /** A right that this worker's role lacks on the queue. */
+  private denial: ElenchusError | undefined;
   private stop: Stop | undefined;
   private isEnding = false;
 
   constructor(parts: ShiftParts) {
-    const { store, url, runId, queue, settings, limits } = parts;
     this.parts = parts;
-    this.budget = new Budget(limits, store.shared, runId);
+    this.budget = new Budget(parts.limits, parts.store.shared, parts.runId);
+  }
+
+  async begin(): Promise<void> {
+    const { queue, settings, limits } = this.parts;
     // Enough items to keep every slot busy, and no more, which would leave other workers idle.
     const debaters = settings.seats.filter(({ role }) => role === 'debater').length;
     const items = Math.max(2, Math.ceil((2 * limits.concurrency) / debaters));
-    this.consumer = openWorker(url, queue, items, (job, token) => this.take(job, token));
-    this.consumer.on('lockRenewalFailed', (ids) => {
+    const consumer = await openWorker(queue, items, (job, token) => this.take(job, token)).catch(
+      (error: unknown) => Promise.reject(isWrongSetting(error) ? asUsage(error) : error),
+    );
+    this.consumer = consumer;
+    consumer.on('lockRenewalFailed', (ids) => {
       // Another worker has it by now, and both would pay for every call.
       for (const id of ids) this.attempts.get(id)?.controller.abort(GIVEN_UP);
     });
+    consumer.on('error', (cause) => {
+      const error = queueError(queue.url, cause);
+      if (isWrongSetting(error)) this.denial ??= asUsage(error);
+    });
+    consumer.run().catch((error: Error) => consumer.emit('error', error));
+  }
+
+  /** Shows that its calls are still in flight. Throws if the queue will never give it a task. */
+  async beat(): Promise<void> {
+    if (this.denial) throw this.denial;
+    await this.budget.keepAlive();
   }
 
   /** Gives the tasks in hand back to the queue. */
   async end(): Promise<void> {
     this.isEnding = true;
-    const closed = this.consumer.close();
+    const closed = this.consumer?.close();
     this.abortAll(GIVEN_UP);
     await closed;
   }
@@ -94,8 +120,8 @@ export class Shift {
       if (this.attempts.get(id)?.done === done) this.attempts.delete(id);
     }
     const endpoints = endpointsOf(models);
-    const receipt: Receipt = { calls: calls.made, warnings, endpoints, stop: this.stop };
-    return JSON.stringify(receipt);
+    const result: TaskResult = { calls: calls.made, warnings, endpoints, stop: this.stop };
+    return JSON.stringify(result);
   }
 
   private async debate(

@@ -24,6 +24,9 @@ export const readWorkOrder = (store: Store, runId: string): Promise<WorkOrder | 
 export const saveWorkOrder = (store: Store, runId: string, order: WorkOrder): Promise<void> =>
   store.documents.put(KIND, runId, order);
 
+export const removeWorkOrder = (store: Store, runId: string): Promise<void> =>
+  store.documents.remove(KIND, runId);
+
 /** `settings` are the run's stored ones. The plan's aliases and limits may be newer. */
 export function workOrderOf(plan: Plan, settings: RunSettings, queue: string): WorkOrder {
   const { concurrency, requestsPerMinute, tokensPerMinute } = plan.options;
@@ -37,12 +40,4 @@ export function workOrderOf(plan: Plan, settings: RunSettings, queue: string): W
       ...{ concurrency, requestsPerMinute, tokensPerMinute, retries, timeout, maxCost, maxCalls },
     },
   };
-}
-
-/** A coordinator that was killed leaves its queue behind, with prompts and lessons in it. */
-export async function removeLeftQueue(store: Store, runId: string, url: string): Promise<void> {
-  const order = await readWorkOrder(store, runId);
-  if (!order) return;
-  const { removeQueue } = await import('./queue.ts');
-  await removeQueue(url, order.queue);
 }

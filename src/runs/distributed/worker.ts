@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Notice } from '../../core/notices.ts';
+import { settleAll } from '../../core/settle.ts';
 import type { Store } from '../../store/store.ts';
 import {
   type RunContext,
@@ -38,7 +39,7 @@ class RunWorker {
   private readonly name = `${hostname()}:${process.pid}`;
   /** In containers, two workers can have one host name and process number. */
   private readonly id = randomUUID();
-  /** Queues whose models this worker cannot open. */
+  /** Queues that this worker cannot serve, as for want of a key. */
   private readonly declined = new Set<string>();
   private readonly store: Store;
   private readonly options: WorkerOptions & { store: string };
@@ -111,23 +112,24 @@ class RunWorker {
       if (notice.type === 'warning') warnings.push(notice.message);
       context.onEvent?.(notice);
     };
-    const roster = new Roster(options, { ...setupContext(context, offline), notify });
-    roster.shareRates(store.shared);
+    const setup = setupContext(context, offline);
+    const roster = new Roster(options, { ...setup, notify });
+    roster.pool.shareRates(store.shared);
     try {
       for (const source of order.sources) roster.enrol(source);
       const [models, { Shift }] = await Promise.all([roster.open(), import('./shift.ts')]);
-      if (!summary.runs.includes(run)) summary.runs.push(run);
-      this.say(`Serving the run ${run}.`);
       const shift = new Shift({
-        ...{ store, url, runId, queue, models, warnings },
+        ...{ store, runId, models, warnings },
+        queue: { ...setup, url, name: queue },
         worker: this.name,
         settings: order.settings,
         limits: limitsOf(options),
         tally: summary,
       });
-      await this.stayWhilePosted(posting, () => shift.budget.keepAlive()).finally(() =>
-        shift.end(),
-      );
+      await shift.begin();
+      if (!summary.runs.includes(run)) summary.runs.push(run);
+      this.say(`Serving the run ${run}.`);
+      await this.stayWhilePosted(posting, () => shift.beat()).finally(() => shift.end());
       await attendance(store.shared, runId).remove(this.id);
       this.say(`Left the run ${run}.`);
     } finally {
@@ -140,7 +142,7 @@ class RunWorker {
       (await postings(this.store.shared).read()).some(({ queue }) => queue === posting.queue);
     // After an outage every posting is stale, and its coordinator needs a moment to renew it.
     for (let missed = 0; missed < 2 && !this.context.signal?.aborted; ) {
-      await Promise.all([this.signIn(posting), onBeat()]);
+      await settleAll([this.signIn(posting), onBeat()]);
       await this.rest();
       missed = (await isPosted()) ? 0 : missed + 1;
     }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { ModelRequest, Price, TokenUsage } from '../../core/model.ts';
-import type { SharedState } from '../../core/shared-state.ts';
+import type { Price, TokenUsage } from '../../core/model.ts';
+import { type SharedState, SILENCE_MS } from '../../core/shared-state.ts';
 import type { ModelUsage } from '../../store/journal.ts';
 import {
   type Bill,
@@ -9,7 +9,6 @@ import {
   nothingSpent,
   reconcile,
   release,
-  SILENCE_MS,
   type Spending,
   tryToHold,
 } from './spending.ts';
@@ -18,24 +17,11 @@ import { RunStopped } from './stop.ts';
 export const costOf = (usage: TokenUsage, price: Price | null): number | null =>
   price && (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
 
-const TOKENS_AROUND_A_MESSAGE = 16;
-
-/** The most that a request can use: no tokenizer makes more than one token of a byte. */
-export const worstUsage = ({ messages, schema, maxTokens = 0 }: ModelRequest): TokenUsage => ({
-  inputTokens: messages.reduce(
-    (sum, { content }) => sum + Buffer.byteLength(content) + TOKENS_AROUND_A_MESSAGE,
-    JSON.stringify(schema ?? '').length,
-  ),
-  outputTokens: maxTokens,
-});
-
 /** Ends a reservation with what the call cost, or with null if it got no reply. */
 export type Settle = (bill: Bill | null) => Promise<void>;
 
 /** How often a waiting call looks whether another process has made room. */
 const LOOK_AGAIN_MS = 50;
-
-export const spendingKey = (runId: string): string => `${runId}:spending`;
 
 /** Holds a run under its caps by setting aside each call's worst case before it starts. */
 export class Budget {
@@ -53,7 +39,7 @@ export class Budget {
     this.isCapped = caps.maxCost !== null || caps.maxCalls !== null;
     this.caps = caps;
     this.shared = shared;
-    this.key = spendingKey(runId);
+    this.key = `${runId}:spending`;
   }
 
   async startFrom(journalled: ModelUsage[]): Promise<void> {

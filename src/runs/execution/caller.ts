@@ -2,9 +2,10 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Call, CallKey, CallResult } from '../../core/calls.ts';
 import { type Model, ModelError, type ModelReply, type ModelRequest } from '../../core/model.ts';
 import { deriveSeed, digest } from '../../core/random.ts';
+import { worstUsage } from '../../core/worst-usage.ts';
 import { HUMAN, type Journal, type JournalEntry } from '../../store/journal.ts';
 import type { RunContext } from '../context.ts';
-import { type Budget, costOf, worstUsage } from './budget.ts';
+import { type Budget, costOf } from './budget.ts';
 import type { Bill } from './spending.ts';
 import { RunStopped } from './stop.ts';
 

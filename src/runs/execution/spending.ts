@@ -1,3 +1,4 @@
+import { SILENCE_MS } from '../../core/shared-state.ts';
 import { type ModelUsage, totalUsage } from '../../store/journal.ts';
 import type { Limits } from '../planning/roster.ts';
 import type { Stop } from './stop.ts';
@@ -37,9 +38,6 @@ export interface Spending {
   /** When each holder last gave a sign of life. */
   seenAt: Record<string, number>;
 }
-
-/** A holder silent for this long is taken for dead. */
-export const SILENCE_MS = 10_000;
 
 export const nothingSpent = (): Spending => ({
   calls: 0,

@@ -1,7 +1,6 @@
 import { ElenchusError } from '../../core/errors.ts';
 import type { Model, Price } from '../../core/model.ts';
 import type { SetupContext } from '../../core/notices.ts';
-import type { SharedState } from '../../core/shared-state.ts';
 import { type ModelDefinition, withoutSecrets } from '../../models/definitions.ts';
 import { ModelPool, type ModelSource, nameOf } from '../../models/pool.ts';
 import { isSmallByName } from '../../models/size.ts';
@@ -63,11 +62,6 @@ export class Roster {
       },
       context,
     );
-  }
-
-  /** Counts the endpoints' rates with other processes. A plan is made before its store opens. */
-  shareRates(shared: SharedState): void {
-    this.pool.shareRates(shared);
   }
 
   /** Checks a model's name, with no network, and gives it a place in the run. */

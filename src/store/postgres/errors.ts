@@ -32,6 +32,10 @@ function causeOf(error: unknown): string {
 export const stateOf = (error: unknown): string | undefined =>
   error instanceof Error && error.cause instanceof pg.DatabaseError ? error.cause.code : undefined;
 
+/** A refused login, a missing database, or a missing right. */
+export const isWrongSetting = (error: unknown): boolean =>
+  /^(28|3D000|42501|25006)/.test(stateOf(error) ?? '');
+
 /** A store that cannot be opened at all is a wrong setting, and nothing has been spent. */
 export const asUsage = (error: unknown): ElenchusError =>
   new ElenchusError('usage', messageOf(error), { cause: error });

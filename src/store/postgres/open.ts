@@ -7,18 +7,14 @@ import { AdvisoryLocks } from './advisory-locks.ts';
 import { checkUsable, lookUp, makingSchema } from './catalog.ts';
 import type { Query } from './connection.ts';
 import { databaseOn } from './dialect.ts';
-import { asUsage, stateOf } from './errors.ts';
-import { Patience } from './patience.ts';
-import { Pool } from './pool.ts';
+import { asUsage, isWrongSetting } from './errors.ts';
+import { PATIENCE_MS, Patience } from './patience.ts';
+import { ConnectionPool } from './pool.ts';
 import { SharedInDatabase } from './shared-state.ts';
 import { inSnapshot, Writer } from './transactions.ts';
 
-const PATIENCE_MS = 60_000;
 /** A dead network shows within two silences, which leaves most of the patience. */
 const SILENCES_IN_PATIENCE = 6;
-
-/** A refused login, a missing database, and a missing right. */
-const WRONG_SETTINGS = /^(28|3D000|42501|25006)/;
 
 const FORGET_RECEIPTS = "delete from receipts where written_at < now() - interval '1 day'";
 
@@ -31,7 +27,7 @@ export async function openDatabase(
   const { schema } = address;
   const settings = { address, signal, silenceMs: patienceMs / SILENCES_IN_PATIENCE };
   const patience = new Patience({ url, patienceMs, signal, notify });
-  const pool = new Pool(settings);
+  const pool = new ConnectionPool(settings);
   const locks = new AdvisoryLocks(settings, patience);
   const parts = { schema, pool, patience, locks };
   const writer = new Writer(parts, 'store');
@@ -75,6 +71,6 @@ export async function openDatabase(
     };
   } catch (error) {
     await close();
-    throw WRONG_SETTINGS.test(stateOf(error) ?? '') ? asUsage(error) : error;
+    throw isWrongSetting(error) ? asUsage(error) : error;
   }
 }

@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ElenchusError } from '../../core/errors.ts';
-import type { Notify } from '../../core/notices.ts';
+import type { StoreContext } from '../backend.ts';
 import { asUsage, Interruption } from './errors.ts';
 
-export interface PatienceSettings {
+export interface PatienceSettings extends StoreContext {
   url: string;
-  patienceMs: number;
-  signal: AbortSignal | undefined;
-  notify: Notify | undefined;
 }
 
+export const PATIENCE_MS = 60_000;
 const FIRST_PAUSE_MS = 25;
 const LONGEST_PAUSE_MS = 500;
 /** How long after giving up steps fail untried, so that winding down takes no time. */
@@ -58,7 +56,7 @@ export class Patience {
 
   /** Gives the time at which the absence began. */
   private noteAbsence(error: Interruption): number {
-    const { notify, signal, patienceMs } = this.settings;
+    const { notify, signal, patienceMs = PATIENCE_MS } = this.settings;
     if (this.latest?.error !== error) this.latest = { error, at: performance.now() };
     // A crowded server may refuse many connections, and serve others in between.
     const isNews = this.awaySince === null && this.latest.at - this.warnedAt > patienceMs;
@@ -72,7 +70,7 @@ export class Patience {
   }
 
   private checkTime(cause: Interruption, since: number): void {
-    const { signal, patienceMs } = this.settings;
+    const { signal, patienceMs = PATIENCE_MS } = this.settings;
     const at = performance.now();
     if (at - since < patienceMs && !signal?.aborted) return;
     const message = `${cause.message} Gave up after ${Math.round((at - since) / 1000)} s.`;

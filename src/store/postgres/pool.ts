@@ -6,9 +6,10 @@ const SIZE = 4;
 
 /**
  * A few connections, opened as they are needed. It cannot deadlock, because nothing that holds one
- * asks for another. Unlike pg's own pool, it fails a whole queue at once when the server is away.
+ * asks for another. pg's own pool would let each waiting statement time out on a dead network in
+ * turn, so that 200 of them took minutes to fail; here the first failure fails all that wait.
  */
-export class Pool {
+export class ConnectionPool {
   private readonly settings: ConnectionSettings;
   private readonly slots = new PQueue({ concurrency: SIZE });
   private readonly idle: Connection[] = [];

@@ -4,11 +4,11 @@ import { ElenchusError } from '../../core/errors.ts';
 import { type AdvisoryLocks, lockKey } from './advisory-locks.ts';
 import type { Query } from './connection.ts';
 import type { Patience } from './patience.ts';
-import type { Pool } from './pool.ts';
+import type { ConnectionPool } from './pool.ts';
 
 export interface TransactionParts {
   schema: string;
-  pool: Pool;
+  pool: ConnectionPool;
   patience: Patience;
   locks: AdvisoryLocks;
 }
