@@ -22,7 +22,9 @@ export function formatsSuite(restore) {
     }
     expect(await ledger('panel', { store })).toMatchObject(RECORDED.ledger);
     expect(await listLessons({ store, lessons: 'manners' })).toMatchObject(RECORDED.lessons);
-    expect(await listCorrections({ store })).toMatchObject([{ run: 'taught', note: 'Only cake.' }]);
+    expect(await listCorrections({ store })).toMatchObject([
+      { id: 'taught/0/0', verdict: 'safe', note: 'Only cake.' },
+    ]);
   });
 
   it('its unfinished run resumes, and pays for no call twice', async () => {
