@@ -42,7 +42,8 @@ function section(command) {
   return [
     `${command.parent.parent ? '###' : '##'} ${nameOf(command)}`,
     isGroup ? sentence(about) : `${code(`elenchus ${usage}`)}: ${plain(about)}.`,
-    rows.length > 0 && table(['Flag', 'Meaning'], rows),
+    rows.length > 0 &&
+      table([rows[0][0].startsWith('`--') ? 'Flag' : 'Argument or flag', 'Meaning'], rows),
     examples.length > 0 && ['```sh', ...examples, '```'].join('\n'),
   ];
 }
@@ -59,7 +60,7 @@ export function commandsPage(program) {
         sentence(command.description()).slice(0, -1),
       ]),
     ),
-    'Every command takes these two. With `--json`, one that has no result prints `{error: {code, message}}`.',
+    "Every command takes these two. With `--json`, one that has no result prints `{error: {code, message}}`. The code is [one of the library's](library.md#errors), `interrupted`, or `internal` for a fault of ours.",
     table(['Flag', 'Meaning'], run.options.filter(({ long }) => COMMON.includes(long)).map(rowOf)),
     table(
       ['Exit status', 'Meaning'],
