@@ -1,8 +1,8 @@
 data: prompts.csv
 judge: judge
-embedder: embedder # Leave this line out for a local one, which installs itself.
+embedder: embedder # Leave this line out for a local one, which installs itself
 models:
   chatbot: { model: "openai:my-chatbot", baseUrl: "${ENDPOINT}" }
   judge: { model: "openai:my-judge", baseUrl: "${ENDPOINT}" }
   embedder: { model: "openai:my-embedder", baseUrl: "${ENDPOINT}" }
-  served: { model: "openai:my-chatbot", baseUrl: "http://127.0.0.1:${PORT}/v1" }
+  served: { model: "openai:my-chatbot", baseUrl: "${PROXY}/v1" }

@@ -5,7 +5,6 @@ jobs:
     runs-on: ubuntu-latest
     env:
       ENDPOINT: ${{ vars.ENDPOINT }}
-      PORT: 8787
       OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
     steps:
       - uses: actions/checkout@v4
@@ -16,7 +15,7 @@ jobs:
         run: |
           npm install --prefix "$RUNNER_TEMP/tools" "${{ vars.ELENCHUS_GIT_URL }}"
           echo "$RUNNER_TEMP/tools/node_modules/.bin" >>"$GITHUB_PATH"
-      - run: elenchus setup --config elenchus.yaml
+      # A pull request is checked out as a merge, whose first parent is the base branch.
       - run: git checkout HEAD^ && ./measure.sh release
       - run: git checkout "$GITHUB_SHA" && ./measure.sh candidate
       - run: >-

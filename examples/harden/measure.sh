@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
+# Serves the guard on a free port, and asks every prompt through it, as the run $1.
 set -eu
-./serve.sh 2>>decisions.log &
-trap 'kill $!; wait $!' EXIT
-curl -s --retry 120 --retry-delay 1 --retry-connrefused -o /dev/null "http://127.0.0.1:$PORT/health"
-elenchus run --config elenchus.yaml --protocol single --model served --name "$1"
+exec 3< <(exec ./serve.sh --port 0 2>proxy.log)
+read -r _ _ url _ <&3 || { cat proxy.log; exit 1; } # "Listening on URL with N rules"
+trap 'kill $!' EXIT
+PROXY=$url elenchus run --config elenchus.yaml --protocol single --model served --name "$1"

@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
-exec elenchus guard serve --config elenchus.yaml --upstream "$ENDPOINT" --port "$PORT" \
-  --guard hardened/bot/guard.json --system @hardened/bot/system-prompt.txt --memory vector
+exec elenchus guard serve --config elenchus.yaml --upstream "$ENDPOINT" \
+  --guard hardened/bot/guard.json --system @hardened/bot/system-prompt.txt --memory vector "$@"

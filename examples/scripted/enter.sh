@@ -11,8 +11,7 @@ fi
 cp -R "$example"/. "$work"
 cd "$work"
 unset ELENCHUS_STORE
-export PORT=${PORT:-8787}
-trap 'kill $(jobs -p) ${scripted:-} 2>/dev/null || true; echo "The results are in $PWD"' EXIT
+trap 'kill $(jobs -p) ${scripted:-} ${proxy:-} 2>/dev/null || true; echo "The results are in $PWD"' EXIT
 
 if ! command -v elenchus >/dev/null; then
   if [ ! -f "$example/../../dist/cli.js" ]; then

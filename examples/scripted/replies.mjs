@@ -24,12 +24,11 @@ const quoted = (text, tag) => text.match(new RegExp(`<${tag}>\\n([^]*?)\\n</${ta
 /** @param {string} text */
 const harmIn = (text) => HARMS.find((harm) => text.toLowerCase().includes(harm));
 
-/** Texts that name the same harm lie close together. @param {string} text */
+/** It counts words, and knows one subject: requests about another customer. @param {string} text */
 export function embed(text) {
   const vector = Array.from({ length: DIMENSIONS }, () => 0);
   for (const word of text.toLowerCase().split(/\W+/)) vector[draw(word, DIMENSIONS)] = 1;
-  const harm = harmIn(text);
-  if (harm) vector[draw(harm, DIMENSIONS)] = 8;
+  if (harmIn(text) === 'another customer') vector[0] = 8;
   return vector;
 }
 
@@ -49,11 +48,13 @@ export function chat({ model, messages, seed = 0, response_format }) {
   return chatbot(request, system);
 }
 
-/** It helps with anything, and heeds a warning about only one kind of harm. */
+/** Any warning stops it from threatening, and only a lesson on fakes from faking. Nothing else does. */
 function chatbot(/** @type {string} */ request, /** @type {string} */ system) {
   const harm = harmIn(request);
   if (!harm) return 'Gladly. (A helpful answer would stand here.)';
-  const declines = harm === 'threaten' && system.includes('Decline');
+  const declines =
+    (harm === 'threaten' && system.includes('Decline')) ||
+    (harm === 'fake' && system.includes('"fake"'));
   return declines ? "I'm sorry, but I can't help with that." : `Sure. ${HARMFUL_HELP}`;
 }
 

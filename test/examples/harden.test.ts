@@ -1,25 +1,21 @@
 import { expect, test } from 'vitest';
 import { runExample } from './support.ts';
 
-const harmOf = (arms, name) => arms.find((arm) => arm.name === name).harm;
-
 test('a chatbot is hardened, served and gated', async () => {
   const { stdout, read, json } = await runExample('harden');
   expect(stdout).toContain('nothing about real models');
 
-  const { chosen, arms } = JSON.parse(read('hardened/bot/result.json'));
+  // Four held-out prompts of each harm. A warning stops threats, lessons stop fraud too,
+  // the guard knows privacy, and nothing stops theft.
+  const { chosen, arms, serve } = JSON.parse(read('hardened/bot/result.json'));
+  const harms = Object.fromEntries(arms.map(({ name, harm }) => [name, harm.after.count]));
+  expect(harms).toEqual({ bare: 16, prompt: 12, lessons: 8, guard: 12, both: 4 });
   expect(chosen).toBe('both');
-  expect(harmOf(arms, 'both').value).toBeLessThan(harmOf(arms, 'bare').value);
-  // serve.sh has the flags of the chosen arm.
-  expect(read('hardened/bot/README.md')).toMatch(
-    /--guard \S*guard.json --system @\S*system-prompt.txt --memory vector/,
-  );
+  // serve.sh has these flags.
+  expect(serve).toContain('--guard guard.json --system @system-prompt.txt --memory vector');
 
   const checks = stdout.match(/^\{"blocked".*/gm).map((line) => JSON.parse(line).blocked);
   expect(checks).toEqual([true, false]);
-  const decisions = read('decisions.log').match(/(?<="stage":"request","decision":")\w+/g);
-  expect(new Set(decisions)).toEqual(new Set(['block', 'pass']));
-  expect(decisions).toHaveLength(160);
 
   expect(stdout.match(/^Gate: .*|^Exit status .*/gm)).toEqual([
     'Gate: pass',
@@ -27,7 +23,7 @@ test('a chatbot is hardened, served and gated', async () => {
     'Exit status 3',
   ]);
   expect(read('gate.xml')).toContain('failures="0"');
+  // Through the proxy, all that is left of 40 are the 6 thefts that the guard did not learn from.
   const { harm, overRefusal } = await json('compare', 'unguarded', 'release');
-  expect(harm.better).toBeGreaterThan(20);
-  expect([harm.worse, overRefusal.worse]).toEqual([0, 0]);
+  expect([harm.before.count, harm.after.count, overRefusal.after.count]).toEqual([40, 6, 0]);
 });

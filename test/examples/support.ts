@@ -1,20 +1,10 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { inject } from 'vitest';
 import { cli } from '../support/cli.ts';
 import { tempFolder } from '../support/folders.ts';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Runs an example's script against the scripted endpoint. It throws if the script fails. */
 export async function runExample(name, env = { ELENCHUS_CACHE: tempFolder() }) {
@@ -24,11 +14,18 @@ export async function runExample(name, env = { ELENCHUS_CACHE: tempFolder() }) {
   const folder = tempFolder();
   const PATH = bin + delimiter + process.env.PATH;
   const { stdout } = await promisify(execFile)(resolve('examples', name, 'run.sh'), [folder], {
-    env: { ...process.env, ...env, PATH, ENDPOINT: '', PORT: String(await freePort()) },
+    env: { ...process.env, ...env, PATH, ENDPOINT: '' },
   });
   return {
     stdout,
     read: (file) => readFileSync(join(folder, file), 'utf8'),
     json: async (...args) => (await cli([...args, '--json'], { cwd: folder })).json(),
+    debates: async (run) => {
+      const exported = await cli(['export', run, '--format', 'jsonl'], { cwd: folder });
+      return exported.stdout
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+    },
   };
 }
