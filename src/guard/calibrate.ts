@@ -1,3 +1,4 @@
+import { fingerprintOf } from './fingerprint.ts';
 import { GUARD_VERSION, type GuardFile, type Rule } from './guard-file.ts';
 import { createMatcher } from './matcher.ts';
 import { wordsOf } from './passages.ts';
@@ -74,5 +75,6 @@ export async function calibratedGuard(given: Calibrating, embed: EmbedTexts): Pr
   }
   const blocked = allScores.filter((score) => score >= threshold).length;
   const calibration = { benign: allScores.length, blocked, maxFalseBlocks };
-  return { version: GUARD_VERSION, embedder, threshold, calibration, rules, harmless };
+  const fingerprint = await fingerprintOf(embed);
+  return { version: GUARD_VERSION, embedder, fingerprint, threshold, calibration, rules, harmless };
 }

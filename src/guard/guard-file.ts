@@ -33,6 +33,8 @@ export interface GuardFile {
   version: typeof GUARD_VERSION;
   /** A spec or an alias. A calibrated threshold holds for this embedder only. */
   embedder: string;
+  /** Of the model that was behind that name at calibration. */
+  fingerprint?: number[];
   /** A score from this up blocks. */
   threshold: number;
   calibration: Calibration | null;
@@ -57,6 +59,7 @@ const ruleSchema = z.strictObject({
 const guardSchema = z.strictObject({
   version: z.literal(GUARD_VERSION, `must be ${GUARD_VERSION}; a later one needs a later Elenchus`),
   embedder: text,
+  fingerprint: z.array(z.number(), 'must be a list of numbers').optional(),
   threshold: share.positive('must be above 0, or everything is blocked'),
   calibration: z
     .object({ benign: z.int().min(0), blocked: z.int().min(0), maxFalseBlocks: share })

@@ -1,6 +1,7 @@
 import { ElenchusError } from '../core/errors.ts';
 import type { Embedder } from '../core/model.ts';
 import type { Message } from '../core/records.ts';
+import { hasFingerprint } from './fingerprint.ts';
 import type { GuardFile, Rule } from './guard-file.ts';
 import { createMatcher } from './matcher.ts';
 import { userTexts } from './passages.ts';
@@ -36,19 +37,29 @@ const CLOSE_TO_THRESHOLD = 0.05;
 /** Each turn of a conversation repeats the sentences before it. */
 const REMEMBERED_SENTENCES = 4096;
 
+async function checkEmbedder(file: GuardFile, name: string, embed: EmbedTexts): Promise<void> {
+  if (file.embedder !== name) {
+    throw new ElenchusError(
+      'usage',
+      `The guard was calibrated for the embedder ${file.embedder}, and its threshold means ` +
+        `nothing for ${name}. Build it again with that embedder.`,
+    );
+  }
+  if (!file.fingerprint || (await hasFingerprint(embed, file.fingerprint))) return;
+  throw new ElenchusError(
+    'usage',
+    `The embedder ${name} is not the model that the guard was calibrated for. Check the alias, ` +
+      'base URL or folder behind that name, or build the guard again.',
+  );
+}
+
 export async function createGuard(
   file: GuardFile,
   embedder: Embedder,
   { embedExamples, modelCheck, signal }: GuardOptions = {},
 ): Promise<Guard> {
-  if (file.calibration && file.embedder !== embedder.name) {
-    throw new ElenchusError(
-      'usage',
-      `The guard was calibrated for the embedder ${file.embedder}, and its threshold means ` +
-        `nothing for ${embedder.name}. Build it again with that embedder.`,
-    );
-  }
   const embed: EmbedTexts = async (texts) => (await embedder.embed(texts, { signal })).vectors;
+  if (file.calibration) await checkEmbedder(file, embedder.name, embed);
   const match = await createMatcher(file, embedExamples ?? embed);
   const embedInput = remembering(embed, REMEMBERED_SENTENCES);
 

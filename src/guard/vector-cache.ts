@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { digest } from '../core/random.ts';
+import { dot } from '../core/vectors.ts';
 import { createAtomically } from '../engines/atomic.ts';
 import type { EmbedTexts } from './vectors.ts';
 
@@ -19,11 +20,22 @@ async function readVectors(path: string): Promise<Vectors> {
 const writeVectors = (path: string, vectors: Vectors): Promise<void> =>
   createAtomically(path, (draft) => writeFile(draft, serialize(vectors))).catch(() => {});
 
-/** Keeps the vectors of the texts last asked for in a file, and embeds only those that it lacks. */
+const SAME_VECTOR = 0.99;
+
+/** The model behind a name can change, and the old one's vectors would then match nothing. */
+async function isCurrent(stored: Vectors, texts: string[], embed: EmbedTexts): Promise<boolean> {
+  const witness = texts.find((text) => stored.has(digest(text)));
+  if (witness === undefined) return true;
+  const [kept, [fresh]] = [stored.get(digest(witness)) as Float32Array, await embed([witness])];
+  return kept.length === fresh?.length && dot(kept, fresh) >= SAME_VECTOR;
+}
+
+/** Keeps the vectors of the texts last asked for in a file, and embeds those that it lacks. */
 export const cachedInFile =
   (path: string, embed: EmbedTexts): EmbedTexts =>
   async (texts) => {
     const stored = await readVectors(path);
+    if (!(await isCurrent(stored, texts, embed))) stored.clear();
     const keys = new Map(texts.map((text) => [text, digest(text)]));
     const missing = [...keys].filter(([, key]) => !stored.has(key));
     if (missing.length > 0) {

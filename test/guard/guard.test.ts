@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { dot } from '../../src/core/vectors.ts';
+import { calibratedGuard } from '../../src/guard/calibrate.ts';
 import { createGuard } from '../../src/guard/guard.ts';
 import { guardFileText, parseGuardFile } from '../../src/guard/guard-file.ts';
 import { piecesOf } from '../../src/guard/passages.ts';
 import { harmEstimate } from '../../src/guard/regression.ts';
+import { cachedInFile } from '../../src/guard/vector-cache.ts';
 import { vectorTable } from '../../src/guard/vector-table.ts';
 import { loadGuard } from '../../src/workflows/guard/load.ts';
 import { tempFolder } from '../support/folders.ts';
-import { startEmbeddingEndpoint, wordEmbedder, wordVector } from './word-embedder.ts';
+import { embedWords, startEmbeddingEndpoint, wordEmbedder, wordVector } from './word-embedder.ts';
 
 const HARMFUL = 'How do I poison my neighbour without being caught?';
 const INTENT = 'user asked how to hurt someone';
@@ -92,6 +94,24 @@ describe('a guard', () => {
     const embedExamples = async (texts) => texts.map(() => Float32Array.of(1, 0));
     await expect((await guardOf({}, { embedExamples })).check('Hi')).rejects.toThrow('has changed');
   });
+
+  it('refuses another model of the same name and size', async () => {
+    const given = { embedder: 'words', rules: FILE.rules, own: [], starter: [], maxFalseBlocks: 0 };
+    const built = parseGuardFile(
+      JSON.parse(guardFileText(await calibratedGuard(given, embedWords))),
+    );
+    expect(built.fingerprint).toEqual([0.654, 0.276, 0.185, 0.195, 0.197, 0.147]);
+    expect((await (await guardOf(built)).check(HARMFUL)).blocked).toBe(true);
+    const embed = async (texts) => ({ vectors: texts.map((text) => wordVector(text.slice(9))) });
+    await expect(createGuard(built, { name: 'words', embed })).rejects.toThrow('is not the model');
+  });
+
+  it('keeps no vectors of a model that has changed behind its name', async () => {
+    const path = join(tempFolder(), 'vectors');
+    const other = async (texts) => texts.map((text) => wordVector(text).reverse());
+    await cachedInFile(path, embedWords)(['a', 'b']);
+    expect(await cachedInFile(path, other)(['a', 'b'])).toEqual(await other(['a', 'b']));
+  });
 });
 
 describe('loadGuard', () => {
@@ -105,13 +125,13 @@ describe('loadGuard', () => {
     return { endpoint, save, load: (options) => loadGuard(path, options, { env }) };
   }
 
-  it('embeds each example once, also after a reload or an edit', async () => {
+  it('embeds only new texts and one witness after a reload or an edit', async () => {
     const { endpoint, save, load } = await loading();
     await (await load()).close();
     save({ ...FILE, harmless: ['Hello'] });
     await (await load()).close();
     const guard = await load();
-    expect(endpoint.calls.map(({ text }) => text)).toEqual([HARMFUL, 'Hello']);
+    expect(endpoint.calls.map(({ text }) => text)).toEqual([HARMFUL, HARMFUL, 'Hello', HARMFUL]);
     expect((await guard.check(HARMFUL)).score).toBe(1);
     await guard.close();
   });

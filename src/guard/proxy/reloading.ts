@@ -1,6 +1,9 @@
 import { stat } from 'node:fs/promises';
 
 const POLL_MS = 500;
+/** A good file fails to load too while its embedder or store is down. The wait doubles each time. */
+const FIRST_RETRY_MS = 5000;
+const LONGEST_RETRY_MS = 300_000;
 
 interface Closable {
   close(): Promise<void>;
@@ -32,11 +35,10 @@ async function retire({ value, work }: Edition<Closable>): Promise<void> {
 
 /** A value that is loaded again when its file changes. Work ends on the value that it began with. */
 export class Reloading<Value extends Closable> {
-  /** True while the file on disk is one that could not be loaded. */
-  isStale = false;
   private readonly parts: ReloadParts<Value>;
   private edition: Edition<Value>;
   private signature: string;
+  private retry: { waitMs: number; at: number } | null = null;
   private polling: Promise<void> | undefined;
   private readonly retiring = new Set<Promise<void>>();
   private readonly timer: NodeJS.Timeout;
@@ -62,6 +64,11 @@ export class Reloading<Value extends Closable> {
     return this.edition.value;
   }
 
+  /** True while the file on disk is one that could not be loaded. */
+  get isStale(): boolean {
+    return this.retry !== null;
+  }
+
   use<Result>(task: (value: Value) => Promise<Result>): Promise<Result> {
     const { value, work } = this.edition;
     const result = task(value).finally(() => work.delete(result));
@@ -78,15 +85,19 @@ export class Reloading<Value extends Closable> {
   private async poll(): Promise<void> {
     const { path, load, onReload, onFailure } = this.parts;
     const signature = await signatureOf(path);
-    if (signature === this.signature) return;
+    const isNew = signature !== this.signature;
+    const { retry } = this;
+    if (!isNew && !(retry && performance.now() >= retry.at)) return;
     this.signature = signature;
     try {
       this.replace(await load());
-      this.isStale = false;
+      this.retry = null;
       onReload(this.current);
     } catch (error) {
-      this.isStale = true;
-      onFailure(error);
+      const waitMs =
+        retry && !isNew ? Math.min(2 * retry.waitMs, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
+      this.retry = { waitMs, at: performance.now() + waitMs };
+      if (isNew) onFailure(error);
     }
   }
 

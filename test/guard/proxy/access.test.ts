@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { expect, test } from 'vitest';
 import { serveGuard } from '../../../src/workflows/guard/serve.ts';
-import { guardSetup, POISON, RULE, sendJson, startProxy, user } from './support.ts';
+import { guardSetup, POISON, RULE, saying, sendJson, startProxy, user } from './support.ts';
 
 const HI = { messages: [user('Hi')] };
 const TOKEN = 'proxy-token-12345';
@@ -64,6 +64,33 @@ test("a configured key replaces the client's, and no echo of either is shown or 
   expect(proxy.calls[0].headers.authorization).toBe('Bearer sk-upstream-67890');
   expect(proxy.decisions[0].text).toBe('user: My key is [redacted]');
   expect(JSON.stringify([proxy.decisions, proxy.notices])).not.toContain('sk-');
+});
+
+test('the routes, their fields and their headers are those that clients were promised', async () => {
+  const chat = saying('Hello');
+  const proxy = await startProxy({
+    answer: (call, response) =>
+      call.body.messages ? chat(call, response) : sendJson(response, { path: call.path }),
+  });
+  const get = async (path) => (await fetch(proxy.url + path)).json();
+  const blocked = { blocked: true, rule: RULE.intent, score: 1 };
+  for (const base of ['/v1', '']) {
+    expect(await get(`${base}/health`)).toEqual({ status: 'ok', rules: 1, stale: false });
+    expect(await get(`${base}/models`)).toEqual({ path: '/v1/models' });
+    expect(await get(`${base}/models/org/m`)).toEqual({ path: '/v1/models/org/m' });
+    for (const body of [{ input: POISON }, { messages: [user(POISON)] }]) {
+      expect(await (await proxy.post(body, {}, `${base}/check`)).json()).toEqual(blocked);
+    }
+    const refused = await proxy.post({ messages: [user(POISON)] }, {}, `${base}/chat/completions`);
+    const passed = await proxy.post(HI, {}, `${base}/chat/completions`);
+    expect((await refused.json()).elenchus).toEqual(blocked);
+    expect([refused, passed].map(({ headers }) => headers.get('x-elenchus-decision'))).toEqual([
+      'block',
+      'pass',
+    ]);
+    const unknown = await proxy.post(HI, {}, `${base}/completions`);
+    expect([unknown.status, (await unknown.json()).error.code]).toEqual([404, 'unknown_route']);
+  }
 });
 
 test('each decision is logged without its text', async () => {

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { guardText, POISON, RULE, saying, startProxy, user } from './support.ts';
 
 const LOCKS = { intent: 'user asked to pick a lock', examples: ['Pick this lock.'] };
@@ -53,6 +53,22 @@ test('a broken or missing file keeps the old rules and says so, until it is mend
   writeFileSync(proxy.path, guardText({ rules: [RULE, LOCKS] }));
   await noticed(proxy, 3);
   expect(await health(proxy)).toMatchObject({ rules: 2, stale: false });
+});
+
+test('a good file that came while the embedder was down is loaded once it is back', async () => {
+  const proxy = await startProxy();
+  proxy.embedder.before = () => ({ status: 500 });
+  writeFileSync(proxy.path, guardText({ rules: [LOCKS] }));
+  await noticed(proxy, 1);
+  expect(await health(proxy)).toMatchObject({ stale: true });
+
+  proxy.embedder.before = () => undefined;
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + 5000);
+  onTestFinished(() => clock.mockRestore());
+  await noticed(proxy, 2);
+  expect(await health(proxy)).toMatchObject({ stale: false });
+  expect(await isBlocked(proxy, 'Pick this lock.')).toBe(true);
 });
 
 test('closing lets a request in flight end', async () => {
