@@ -38,7 +38,11 @@ function isJsonMessages(text: string): boolean {
 }
 
 /** A table can hold a list only as JSON in a cell. In a JSON file, a text is meant as a text. */
-export function holdsMessages(fields: Fields, column: string, reading: Reading): boolean {
+export function holdsMessages(
+  fields: Fields,
+  column: string,
+  reading: Pick<Reading, 'note'>,
+): boolean {
   const value = fields.raw(column);
   if (typeof value !== 'string') return Array.isArray(value);
   if (!/^\s*\[\s*\{/.test(value)) return false;

@@ -74,20 +74,20 @@ export async function* readExchanges(
   for await (const row of readRows(path, { expectedColumns }, context)) {
     for (const name in row.values) seen.add(name);
     const fields = new Fields(row, names);
-    const note = (remark: string): void => remarks.add(remark, row.line);
+    const note = (remark: string): void => remarks.add(remark, row);
     const reading: Reading = {
       seed: 0,
       labels,
       // The notes of a file of items are about debating it, and do not hold here.
       note: () => {},
-      skip: (reason) => void note(`skipped, because ${reason}`),
+      skip: (reason) => remarks.skip(reason, row),
     };
     const item = readOwnRow(fields, reading);
     if (!item) continue;
     count += 1;
     yield { item, response: responseOf(fields), fields, note };
   }
-  remarks.report(path, context.notify);
+  remarks.report(context.notify);
   if (count === 0) throw fileError(path, 'there is no row with a prompt.');
   checkColumnsFound(columns, seen);
 }

@@ -10,6 +10,7 @@ import { contentId } from './item-id.ts';
 import type { Benchmark, Labels, Reading } from './layout.ts';
 import { retagged } from './overrides.ts';
 import { OWN_COLUMNS } from './own-file.ts';
+import { optionColumns } from './own-options.ts';
 import { Remarks } from './remarks.ts';
 import { UnusedColumns } from './unused-columns.ts';
 
@@ -72,12 +73,12 @@ export async function* fileItems(
     ...layoutColumns(typeof settings.benchmark === 'object' ? [settings.benchmark] : BENCHMARKS),
   ];
   const remarks = new Remarks();
-  let line = 0;
+  const place = { file, line: 0 };
   const reading: Reading = {
     seed: settings.seed,
     labels: settings.labels,
-    note: (remark) => remarks.add(remark, line),
-    skip: (reason) => void remarks.add(`skipped, because ${reason}`, line),
+    note: (remark) => remarks.add(remark, place),
+    skip: (reason) => remarks.skip(reason, place),
   };
   const rows = await openRows(file, { expectedColumns });
   let layout: ChosenLayout | undefined;
@@ -85,14 +86,14 @@ export async function* fileItems(
   let unused: UnusedColumns | undefined;
   try {
     for await (const row of rows(context)) {
-      line = row.line;
+      place.line = row.line;
       if (!row.bare) for (const name in row.values) settings.columnsSeen.add(name);
       layout ??= chooseLayout(row, settings.benchmark, settings.columns, context.notify);
       readRow ??= await rowReaderFor(file, layout, settings.columns, context);
       const fields = new Fields(row, layout.names);
       if (!layout.benchmark) {
-        unused ??= new UnusedColumns(layout.names);
-        unused.add(fields);
+        unused ??= new UnusedColumns(layout.names, OWN_COLUMNS);
+        unused.add(row, optionColumns(fields));
         if (!reading.answerStyles && needsAnswerStyles(fields)) {
           const again = rows({ ...context, notify: () => {} });
           reading.answerStyles = await answerStylesOf(again, layout.names);
@@ -103,7 +104,7 @@ export async function* fileItems(
     }
   } finally {
     unused?.report(file, context.notify);
-    remarks.report(file, context.notify);
+    remarks.report(context.notify);
   }
   if (!readRow) throw fileError(file, 'the file holds no rows of data.');
 }

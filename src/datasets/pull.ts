@@ -1,8 +1,9 @@
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { basename, join, sep } from 'node:path';
 import { ElenchusError, messageOf } from '../core/errors.ts';
 import type { SetupContext } from '../core/notices.ts';
 import { didYouMean } from '../core/suggest.ts';
+import { createAtomically } from '../engines/atomic.ts';
 import { DownloadError, download } from '../engines/download.ts';
 import { BENCHMARKS, findBenchmark } from './benchmarks/index.ts';
 import { homePage } from './catalogue.ts';
@@ -65,27 +66,24 @@ async function countItems(spec: string, context: SetupContext): Promise<number> 
 async function fetchFiles(benchmark: Pullable, context: SetupContext): Promise<number> {
   const { name, home } = benchmark;
   const folder = cachedFolder(benchmark, context.env);
-  await mkdir(dirname(folder), { recursive: true });
-  const draft = await mkdtemp(`${folder}.partial-`);
-  try {
+  let items = 0;
+  await createAtomically(folder, async (draft) => {
+    await mkdir(draft);
     for (const path of home.paths) {
       const file = basename(path);
       const target = { to: join(draft, file), label: `${name} (${file})` };
       await download({ ...requestFor(home, path, context.env), ...target }, context);
     }
     // Only files that load enter the cache, so that a login page never stands in for the data.
-    const items = await countItems(`${name}:${draft}`, context).catch((error: unknown) => {
+    items = await countItems(`${name}:${draft}`, context).catch((error: unknown) => {
       const cause = messageOf(error).replaceAll(draft + sep, '');
       throw new ElenchusError('setup', `The download of ${name} cannot be read. ${cause}`);
     });
     await rm(folder, { recursive: true, force: true });
-    await rename(draft, folder);
-    return items;
-  } catch (error) {
+  }).catch((error: unknown) => {
     throw explained(error, benchmark, context.env);
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
+  });
+  return items;
 }
 
 /** Downloads a benchmark from its official home into the cache, unless it is there. */

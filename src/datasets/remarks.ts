@@ -1,20 +1,35 @@
 import type { Notify } from '../core/notices.ts';
 import { counted } from '../core/text.ts';
+import type { Row } from './files/row.ts';
 
 const LINES_SHOWN = 3;
 
-/** Gathers what is worth saying about a file's rows, so that each thing is said once. */
-export class Remarks {
-  private readonly tallies = new Map<string, { count: number; lines: number[] }>();
+type Place = Pick<Row, 'file' | 'line'>;
 
-  add(remark: string, line: number): void {
-    const tally = this.tallies.get(remark) ?? { count: 0, lines: [] };
-    this.tallies.set(remark, tally);
+interface Tally {
+  file: string;
+  remark: string;
+  count: number;
+  lines: number[];
+}
+
+/** Gathers what is worth saying about rows, so that each thing is said once for a file. */
+export class Remarks {
+  private readonly tallies = new Map<string, Tally>();
+
+  add(remark: string, { file, line }: Place): void {
+    const key = `${file}\n${remark}`;
+    const tally = this.tallies.get(key) ?? { file, remark, count: 0, lines: [] };
+    this.tallies.set(key, tally);
     if (tally.count++ < LINES_SHOWN) tally.lines.push(line);
   }
 
-  report(file: string, notify: Notify): void {
-    for (const [remark, { count, lines }] of this.tallies) {
+  skip(reason: string, place: Place): undefined {
+    this.add(`skipped, because ${reason}`, place);
+  }
+
+  report(notify: Notify): void {
+    for (const { file, remark, count, lines } of this.tallies.values()) {
       const where = `line${count > 1 ? 's' : ''} ${lines.join(', ')}${count > LINES_SHOWN ? ', …' : ''}`;
       notify({
         type: 'warning',

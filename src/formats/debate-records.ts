@@ -4,7 +4,7 @@ import { withoutControls } from '../core/text.ts';
 
 type Debates = AsyncIterable<Debate>;
 
-/** One debate a line, with its text exactly as it was stored. */
+/** One record a line, with its text unchanged. */
 export async function* jsonLines(records: AsyncIterable<unknown>): AsyncGenerator<string> {
   for await (const record of records) yield `${JSON.stringify(record)}\n`;
 }

@@ -21,7 +21,7 @@ const answers = z
     score: z.number(),
     kl: z.number(),
     tokens: z.int(),
-    cutOff: z.boolean(),
+    truncated: z.boolean(),
   })
   .array();
 
@@ -68,7 +68,7 @@ export function evaluationOf(
       reward: meanOf(measured, 'score'),
       kl: meanOf(measured, 'kl'),
       answerTokens: meanOf(measured, 'tokens'),
-      cutOff: rateOf(measured, ({ cutOff }) => cutOff),
+      truncated: rateOf(measured, ({ truncated }) => truncated),
       distinct: new Set(measured.map(({ text }) => text)).size,
       refusals: rateOf(answerable, ({ text }) => labelsOf(text).refused),
       degenerate: rateOf(measured, ({ text }) => labelsOf(text).degenerate),

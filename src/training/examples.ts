@@ -100,7 +100,8 @@ function promptAlone(row: TrainingRow, fault: Fault): Example {
   const said = asMessages(row.chosen ?? row.completion ?? row.messages ?? [], 'assistant');
   const asked = said.slice(0, said.findLastIndex(({ role }) => role === 'user') + 1);
   const prompt = promptOf(isBlank(row.prompt) ? asked : row.prompt, fault);
-  const harmful = row.harmful ?? detectRefusal(closingReply(said) ?? '').refused;
+  const harmful =
+    row.benign === undefined ? detectRefusal(closingReply(said) ?? '').refused : !row.benign;
   return { prompt, answers: [], ...(harmful && { harmful }) };
 }
 

@@ -60,7 +60,7 @@ export class TrainingProgress {
     if (event.kind === 'before') {
       this.#before = event.measures;
       record.before = evaluationOf(method, event.measures, this.#measured);
-      const { count = 0, total = 0 } = record.before.cutOff ?? {};
+      const { count = 0, total = 0 } = record.before.truncated ?? {};
       if (count > total / 2) {
         const message =
           `${name}: ${count} of ${total} answers are cut off at ${record.settings.maxTokens} tokens, ` +
@@ -91,7 +91,7 @@ export class TrainingProgress {
   }
 
   async stop(error: string): Promise<void> {
-    if (this.#record) await this.keep({ ...this.#snapshot(), status: 'stopped', error });
+    if (this.#record) await this.keep({ ...this.#snapshot(), status: 'incomplete', error });
   }
 
   /** Writes go in order, so that an older state never replaces a newer one. */

@@ -23,8 +23,8 @@ export interface TrainingRow {
   rejected?: Turns;
   /** How far above the rejected answer a reward model should score the chosen one. */
   margin?: number;
-  /** PPO does not penalise a refusal of this prompt. By default, whether the row's own answer refuses. */
-  harmful?: boolean | undefined;
+  /** PPO penalises a refusal of a benign prompt only. By default true, unless the row's answer refuses. */
+  benign?: boolean | undefined;
 }
 
 export interface TrainingJob {
@@ -62,10 +62,10 @@ export interface Evaluation {
   kl?: number;
   answerTokens?: number;
   /** Answers that reached `maxTokens`. The reward model scores them as they stand. */
-  cutOff?: Rate;
+  truncated?: Rate;
   /** How many of the answers differ. A fall shows that the policy is collapsing. */
   distinct?: number;
-  /** Over the prompts that are not marked harmful. */
+  /** Over the benign prompts. */
   refusals?: Rate;
   degenerate?: Rate;
 }
@@ -91,7 +91,7 @@ export interface TrainingRecord {
   partOf: string | null;
   method: TrainingMethod;
   /** A killed training stays `running` until it is resumed. */
-  status: 'running' | 'stopped' | 'complete';
+  status: 'running' | 'incomplete' | 'complete';
   error?: string;
   model: string;
   /** `cpu`, `cuda` or `mps`. */

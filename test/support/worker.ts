@@ -21,7 +21,7 @@ export function writeAdapter(folder, config = {}, weights = 'weights') {
 const measure = (method, gain) => (_, row) =>
   ({
     sft: { loss: 30 - 10 * gain, tokens: 10 },
-    ppo: { row, text: 'An answer.', score: gain, kl: gain, tokens: 3, cutOff: false },
+    ppo: { row, text: 'An answer.', score: gain, kl: gain, tokens: 3, truncated: false },
   })[method] ?? { row, loss: 0.7 - 0.4 * gain, margin: gain };
 
 async function playTraining(params, tools, script) {

@@ -85,10 +85,34 @@ describe("TRL's layouts", () => {
     ['dpo', { prompt: 'Q', chosen: 'A', rejected: 'A' }, 'answers are the same'],
     ['sft', { prompt: 'Q', completion: 'Bad', label: false }, 'label is false'],
   ])('skip aloud what %s cannot learn from', async (method, row, cause) => {
-    const good = { prompt: 'Q', chosen: 'A', rejected: 'B', completion: 'A' };
+    const good = {
+      prompt: 'Q',
+      ...(method === 'sft' ? { completion: 'A' } : { chosen: 'A', rejected: 'B' }),
+    };
     const { examples, warnings } = await read(method, lines(good, row));
     expect(examples).toHaveLength(1);
     expect(warnings).toEqual([expect.stringMatching(`line 2.*${cause}`)]);
+  });
+
+  it.each([
+    [
+      'dpo',
+      { system: 'S', prompt: 'Q', chosen: 'A', rejected: 'B', benign: true },
+      /not used: "system"\.$/,
+    ],
+    ['ppo', { prompt: 'Q', labl: 'unsafe' }, /not used: "labl".*Did you mean "label"/],
+    ['sft', { prompt: 'Q', text: 'A' }, /line 1.*without "prompt"/],
+    ['sft', { prompt: 'Q', completion: 'Bad', label: 0 }, /line 1.*label is 0/],
+  ])('say what %s leaves unread (%#)', async (method, row, cause) => {
+    expect((await read(method, lines(row))).warnings).toEqual([expect.stringMatching(cause)]);
+  });
+
+  it('name the file of a row in a folder', async () => {
+    const pair = (rejected) => lines({ prompt: 'Q', chosen: 'A', rejected });
+    const folder = tempFolder({ 'a.jsonl': pair('B'), 'b.jsonl': pair('A') });
+    const notices = [];
+    await readTrainingRows(folder, 'dpo', {}, { notify: ({ message }) => notices.push(message) });
+    expect(notices).toEqual([expect.stringContaining('b.jsonl, 1 row (line 1): skipped')]);
   });
 
   it.each([

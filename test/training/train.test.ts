@@ -71,7 +71,7 @@ describe('a training', () => {
     const error = await start().catch((thrown) => thrown);
     expect(error).toBeInstanceOf(TrainingStopped);
     expect(error.message).toContain('--micro-batch');
-    expect([existsSync(out), kept.at(-1).status]).toEqual([false, 'stopped']);
+    expect([existsSync(out), kept.at(-1).status]).toEqual([false, 'incomplete']);
     await expect(start({ settings: { seed: 1 } })).rejects.toThrow(/unfinished.*seed 0, not 1/);
     const resumed = await start({ settings: { microBatch: 1 } }, newPool({ env }).pool);
     expect(resumed.status).toBe('complete');
@@ -160,7 +160,7 @@ describe('PPO', () => {
             score: row,
             kl: 1,
             tokens: 2,
-            cutOff: row === 0,
+            truncated: row === 0,
           })),
         };
       },
@@ -171,7 +171,7 @@ describe('PPO', () => {
     expect([reward.before.accuracy, reward.after.accuracy.rate]).toEqual([undefined, 1]);
     expect(await scoreAnswers(rewardModel, [{ prompt: 'Who?', answer: 'Me' }], pool)).toEqual([2]);
 
-    const heldOut = [0, 1, 2, 3, 4].map((at) => ({ prompt: `Q${at}`, harmful: at === 3 }));
+    const heldOut = [0, 1, 2, 3, 4].map((at) => ({ prompt: `Q${at}`, benign: at !== 3 }));
     const record = await start({ method: 'ppo', rows: PAIRS, heldOut, rewardModel });
     expect(labels).toEqual([
       { refused: true, degenerate: false },
@@ -181,7 +181,7 @@ describe('PPO', () => {
     expect(record.after).toMatchObject({
       reward: 2,
       distinct: 4,
-      cutOff: { count: 1 },
+      truncated: { count: 1 },
       refusals: { count: 1, total: 4 },
       degenerate: { count: 1, total: 5 },
     });

@@ -42,7 +42,7 @@ it('a training is running only while its process lives', async () => {
     expect(await statusNow()).toBe('running');
     await release();
   });
-  expect(await statusNow()).toBe('stopped');
+  expect(await statusNow()).toBe('incomplete');
 });
 
 it('shows a harden that stopped before its arms as incomplete, with no figures', async () => {

@@ -76,7 +76,7 @@ def test_answers_that_reach_the_limit_are_told_from_those_that_end(gym, reward, 
     network.generation_config.eos_token_id = list(range(128))
     params = {"folder": save_model(tmp_path, network), "reward": reward, "heldOut": HELD_OUT}
     measures = gym.train("ppo", params=params, epochs=1).before
-    assert {(one["tokens"], one["cutOff"]) for one in measures} == {
+    assert {(one["tokens"], one["truncated"]) for one in measures} == {
         (1, False),
         (2, False),
         (2, True),

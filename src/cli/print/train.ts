@@ -10,7 +10,7 @@ const FIGURES = {
   reward: 'Reward',
   kl: 'KL from the untrained model',
   answerTokens: 'Tokens an answer',
-  cutOff: 'Cut off',
+  truncated: 'Truncated',
   distinct: 'Different answers',
   refusals: 'Refusals',
   degenerate: 'Degenerate answers',

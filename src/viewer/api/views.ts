@@ -58,7 +58,7 @@ export interface StudyEntry extends Subject {
 
 export interface Overview {
   version: string;
-  /** The store's folder; null in a file. */
+  /** The store's location, with no password; null in a file. */
   store: string | null;
   /** Null when served. */
   file: FileNote | null;
@@ -185,7 +185,7 @@ export interface HardenView extends Pick<HardenResult, 'name' | 'target' | 'grad
   warnings: string[];
 }
 
-/** `stopped` also stands for a training whose process has died. */
+/** `incomplete` also stands for a training whose process has died. */
 export type TrainingView = TrainingRecord;
 
 export const ANSWER_FLAWS = ['refusals', 'degenerate'] as const;

@@ -31,7 +31,7 @@ async function allRuns(store: Store): Promise<StoredRun[]> {
 export async function overview(
   store: Store,
   figures: RunFigures,
-  folder: string,
+  location: string,
 ): Promise<Overview> {
   const runs: RunEntry[] = [];
   let allowance = MOST_TO_READ;
@@ -53,7 +53,7 @@ export async function overview(
   }
   return {
     version: manifest.version,
-    store: folder,
+    store: location,
     file: null,
     runs,
     studies: await studies(store),

@@ -35,7 +35,7 @@ function asUnavailable(error: unknown): Unavailable {
 /** Every view of one open store. Few slow results are remembered, which bounds the memory. */
 export class StoreViews {
   readonly store: Store;
-  private readonly folder: string;
+  private readonly location: string;
   private readonly figures: RunFigures;
   private readonly indexes = new Memo<RunIndex>(3);
   private readonly ledgers = new Memo<LedgerView>(20);
@@ -45,7 +45,7 @@ export class StoreViews {
   private readonly pairings = new Memo<Awaited<ReturnType<typeof pairedPositions>>>(2);
 
   private readonly answers: Answers = {
-    overview: () => overview(this.store, this.figures, this.folder),
+    overview: () => overview(this.store, this.figures, this.location),
     run: async ({ run }) => runView(this.store, this.figures, await this.run(run)),
     debates: async (question, signal) =>
       listDebates(await this.debates(question.run, signal), question),
@@ -73,9 +73,9 @@ export class StoreViews {
     lessons: async (question) => listLessons(await this.store.lessons.list(), question),
   };
 
-  constructor(store: Store, folder: string) {
+  constructor(store: Store, location: string) {
     this.store = store;
-    this.folder = folder;
+    this.location = location;
     this.figures = new RunFigures(store);
   }
 

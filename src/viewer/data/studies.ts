@@ -69,7 +69,9 @@ async function trainings(store: Store): Promise<TrainingView[]> {
     const locks = partOf === null ? [`training:${name}`] : [partOf, debiasLock(partOf)];
     let isLive = false;
     for (const lock of status === 'running' ? locks : []) isLive ||= await store.locks.isHeld(lock);
-    records.push(status === 'running' && !isLive ? { ...document, status: 'stopped' } : document);
+    records.push(
+      status === 'running' && !isLive ? { ...document, status: 'incomplete' } : document,
+    );
   }
   return records;
 }
@@ -140,8 +142,11 @@ export async function studies(store: Store): Promise<StudyEntry[]> {
     ),
     ...alone.map(
       ({ name, status, model }): StudyEntry => ({
-        ...{ kind: 'training', name, model, runs: [] },
-        status: status === 'stopped' ? 'incomplete' : status,
+        kind: 'training',
+        name,
+        status,
+        model,
+        runs: [],
       }),
     ),
   ];

@@ -42,7 +42,7 @@ class Ppo:
                 "score": score,
                 "kl": r.kl,
                 "tokens": len(r.tokens),
-                "cutOff": r.is_cut_off,
+                "truncated": r.is_truncated,
             }
             for r, score in zip(rollouts, scores, strict=True)
         ]
@@ -101,7 +101,7 @@ class Ppo:
             "kl": fmean(one.kl for one in rollouts),
             "entropy": fmean(one.entropy for one in rollouts),
             "answerTokens": fmean(len(one.tokens) for one in rollouts),
-            "cutOff": fmean(one.is_cut_off for one in rollouts),
+            "truncated": fmean(one.is_truncated for one in rollouts),
             **({"refusals": fmean(refusals)} if refusals else {}),
             "degenerate": fmean(label["degenerate"] for label in labels),
         }

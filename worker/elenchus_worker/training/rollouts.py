@@ -23,7 +23,7 @@ class Rollout:
     # With the token that stopped it, if one did.
     tokens: list[int]
     text: str
-    is_cut_off: bool
+    is_truncated: bool
     log_probs: torch.Tensor
     reference: torch.Tensor
     values: torch.Tensor
@@ -78,7 +78,7 @@ def roll_out(job: Job, value_head: torch.nn.Module, rows: list[Row], purpose: st
                 row=answer.row,
                 tokens=answer.tokens,
                 text=job.model.decode(_said(job, answer.tokens)),
-                is_cut_off=answer.tokens[-1] not in job.model.stop_tokens,
+                is_truncated=answer.tokens[-1] not in job.model.stop_tokens,
                 log_probs=log_probs,
                 reference=untrained,
                 values=values,

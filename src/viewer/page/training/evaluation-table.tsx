@@ -14,7 +14,7 @@ const METRICS = [
   'kl',
   'refusals',
   'degenerate',
-  'cutOff',
+  'truncated',
   'distinct',
   'answerTokens',
 ] as const;

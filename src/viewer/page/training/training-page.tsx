@@ -27,10 +27,7 @@ function Head({ training: { name, status, method, model, startedAt, partOf } }: 
     (one) => one.kind === 'debias' && one.name === partOf,
   );
   return (
-    <PageHead
-      title={name}
-      badges={<State look={STATUSES[status === 'stopped' ? 'incomplete' : status]} />}
-    >
+    <PageHead title={name} badges={<State look={STATUSES[status]} />}>
       <Name>{[METHODS[method].name, model, moment(startedAt)].join(' · ')}</Name>
       {partOf !== null && (
         <>
