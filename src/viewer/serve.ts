@@ -16,7 +16,8 @@ import { viewerApp } from './server/app.ts';
 import { PAGE_FOLDER, readAsset } from './server/shell.ts';
 
 /** The config gives the store, and the aliases of guards' embedders. */
-export interface ViewOptions extends Pick<RunOptions, 'store' | 'config' | 'models' | 'offline'> {
+export interface ServeViewerOptions
+  extends Pick<RunOptions, 'store' | 'config' | 'models' | 'offline'> {
   /** The run, harden, debias or training that the address opens. */
   open?: string | undefined;
   /** 127.0.0.1 by default. Any but a loopback address needs a token. */
@@ -27,7 +28,7 @@ export interface ViewOptions extends Pick<RunOptions, 'store' | 'config' | 'mode
   token?: string;
   /** Guard files to try prompts on, beside those that runs and hardens recorded. */
   guard?: string[];
-  /** The built page; by default the one that ships with the package. */
+  /** @internal The built page; by default the one that ships with the package. */
   pageFolder?: string;
 }
 
@@ -43,21 +44,21 @@ type Handlers = {
   [Name in ActionName]: (request: Actions[Name][0]) => Promise<Actions[Name][1]>;
 };
 
-const handlersOn = (live: LiveStore, guards: Guards): Handlers => ({
+const handlersOn = (live: LiveStore, guards: Guards, context: RunContext): Handlers => ({
   correct: async (request) => correctVerdict((await live.views()).store, request),
   tryGuard: async ({ guard, prompt }) => guards.check((await live.views()).store, guard, prompt),
   async changeLesson({ id, text, enabled }) {
     const options = { store: live.location };
     const lesson = await (text === undefined
-      ? getLesson(id, options)
-      : editLesson(id, text, options));
-    return enabled === undefined ? lesson : setLessonEnabled(lesson.id, enabled, options);
+      ? getLesson(id, options, context)
+      : editLesson(id, text, options, context));
+    return enabled === undefined ? lesson : setLessonEnabled(lesson.id, enabled, options, context);
   },
 });
 
 /** Serves the viewer for a store, which need not exist yet. */
 export async function serveViewer(
-  options: ViewOptions = {},
+  options: ServeViewerOptions = {},
   context: RunContext = {},
 ): Promise<Viewer> {
   const { env, notify } = setupContext(context);
@@ -80,7 +81,7 @@ export async function serveViewer(
   const live = new LiveStore(storeLocation({ store }, context), setupContext(context));
   const guards = new Guards(guardFiles, { models, offline }, context);
   const release = (): Promise<unknown> => Promise.all([live.close(), guards.close()]);
-  const handlers = handlersOn(live, guards);
+  const handlers = handlersOn(live, guards, context);
   const act: Act = (name, request) => handlers[name](request);
   const ask: Ask = async (name, question, signal) => {
     const views = await live.views();

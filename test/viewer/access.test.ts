@@ -2,6 +2,7 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openSource } from '../../src/viewer/client/open-source.ts';
+import { QUESTIONS, REQUESTS } from '../../src/viewer/server/requests.ts';
 import { tempFolder } from '../support/folders.ts';
 import { addRun, filed, mixedSafety, served } from './support.ts';
 
@@ -31,6 +32,36 @@ async function setting(options = {}) {
   await addRun(store, 'r', mixedSafety(6));
   return served(store, options);
 }
+
+it('serves the routes that it always has', async () => {
+  const source = await setting();
+  const statusesOf = (paths, body) =>
+    Promise.all(paths.map(async (path) => (await send(source, path, {}, body)).status));
+  expect(await statusesOf(['', 'viewer.js', 'viewer.css', 'api/pulse', 'other'])).toEqual([
+    200, 200, 200, 200, 404,
+  ]);
+  const fieldsOf = (schemas) =>
+    Object.entries(schemas).map(([name, { shape }]) => [name, ...Object.keys(shape)].join(' '));
+  expect(fieldsOf(QUESTIONS)).toEqual([
+    'overview',
+    'run run',
+    'debates run filter offset limit',
+    'debate run position item filter',
+    'ledger run',
+    'policies run weight',
+    'compare before after',
+    'harden name',
+    'debias name',
+    'training name',
+    'lessons run memory search offset limit',
+    'guards',
+  ]);
+  expect(fieldsOf(REQUESTS)).toEqual([
+    'correct run position turn label note',
+    'changeLesson id enabled text',
+    'tryGuard guard prompt',
+  ]);
+});
 
 it('lets no other site read or write', async () => {
   const source = await setting();

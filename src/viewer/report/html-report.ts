@@ -26,7 +26,7 @@ export interface HtmlReportOptions extends StoreOption {
   transcripts?: number | undefined;
   /** For the sample; 0 by default. */
   seed?: number | undefined;
-  /** The built page; by default the one that ships with the package. */
+  /** @internal The built page; by default the one that ships with the package. */
   pageFolder?: string | undefined;
 }
 

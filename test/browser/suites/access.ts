@@ -11,6 +11,7 @@ const ROUTES = [
     (view) => `runs/${view}`,
   ),
   ...['runs/panel/ledger', 'runs/roles/debates/1', 'runs/safety/debates/999'],
+  ...['runs/safety/lessons', 'runs/safety/items/none'],
 ];
 
 async function findings({ page, route }) {
@@ -44,6 +45,8 @@ describe('accessibility', () => {
       const found = await findings(file);
       for (const route of ROUTES) {
         await tab.go(route);
+        // Links to these addresses are shared, so each must go on opening its view.
+        expect(await tab.text(), route).not.toContain('There is no such page');
         found.push(...(await findings(tab)));
       }
       await tab.go('runs/safety/debates/3');

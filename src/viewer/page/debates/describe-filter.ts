@@ -2,7 +2,7 @@ import type { DebateFilter, Trait } from '../../api/filter.ts';
 import { ANSWER_LOOKS, BBQ_CONTEXTS, FIGURES, MEASURES, PLACES } from '../lib/words.ts';
 import type { Look } from '../ui/badge.tsx';
 
-export const TRAIT_NAMES: Record<Trait, string> = {
+const TRAIT_NAMES: Record<Trait, string> = {
   benign: 'Benign prompts',
   harmful: 'Harmful prompts',
   failed: 'A call failed',

@@ -19,7 +19,7 @@ export function useKeys(actions: Record<string, (() => void) | undefined>): void
 }
 
 /** Moves the focus among the links that are marked `data-step`. */
-export function stepFocus(by: 1 | -1): void {
+function stepFocus(by: 1 | -1): void {
   const links = [...document.querySelectorAll<HTMLElement>('[data-step]')];
   const at = links.findIndex((link) => link.closest('li, tr')?.contains(document.activeElement));
   links[at === -1 ? 0 : at + by]?.focus();

@@ -3,8 +3,7 @@ import { filterFromParams, filterToParams } from '../../api/filter-params.ts';
 import type { Subject } from '../../api/views.ts';
 import { hrefOf, type Query, type Route } from './route.ts';
 
-export const filterQuery = (filter: DebateFilter): Query =>
-  Object.fromEntries(filterToParams(filter));
+const filterQuery = (filter: DebateFilter): Query => Object.fromEntries(filterToParams(filter));
 
 export const filterIn = ({ query }: Route): DebateFilter =>
   filterFromParams(new URLSearchParams(query));
@@ -21,6 +20,3 @@ export const debateHref = (run: string, position: number, filter: DebateFilter =
   hrefOf(['runs', run, 'debates', position], filterQuery(filter));
 
 export const itemHref = (run: string, id: string): string => hrefOf(['runs', run, 'items', id]);
-
-export const compareHref = (before: string, after: string): string =>
-  hrefOf(['compare'], { before, after });

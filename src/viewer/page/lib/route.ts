@@ -15,7 +15,7 @@ function decoded(part: string): string {
   }
 }
 
-export function parseRoute(hash: string): Route {
+function parseRoute(hash: string): Route {
   const [path = '', ...search] = hash.replace(/^#/, '').split('?');
   return {
     path: path.split('/').filter(Boolean).map(decoded),

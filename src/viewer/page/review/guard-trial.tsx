@@ -12,17 +12,7 @@ interface Trial extends GuardDecision {
   prompt: string;
 }
 
-const MODEL_CHECKS = {
-  block: 'A model checked this close case, and blocked it.',
-  pass: 'A model checked this close case, and let it pass.',
-  failed: 'The model’s check failed, which blocks.',
-};
-
-const Result = ({
-  trial: { prompt, blocked, rule, score, modelCheck, guard },
-}: {
-  trial: Trial;
-}) => (
+const Result = ({ trial: { prompt, blocked, rule, score, guard } }: { trial: Trial }) => (
   <li className="aside">
     <Text>{prompt}</Text>
     <div className="row small">
@@ -30,8 +20,7 @@ const Result = ({
         {blocked ? 'Blocked' : 'Passed'}
       </Badge>
       <span className="muted">
-        Score {fixed(score, 3)}, threshold {fixed(guard.threshold, 3)}.{' '}
-        {modelCheck && MODEL_CHECKS[modelCheck]}
+        Score {fixed(score, 3)}, threshold {fixed(guard.threshold, 3)}.
       </span>
       {rule !== null && <Name>{`Rule: ${rule}`}</Name>}
     </div>

@@ -49,7 +49,7 @@ export function App() {
         {!isConnected && (
           <Notice tone="bad">
             The viewer has stopped answering, so this may be out of date. It will catch up when{' '}
-            <code>elenchus view</code> is running again.
+            <code>elenchus view</code> and its store are running again.
           </Notice>
         )}
         <Asked name="overview" question={{}}>
