@@ -6,13 +6,13 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { realContext } from '../engines/support.ts';
 import { startEndpoint } from '../support/endpoint.ts';
 
 const MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const folder = fs.mkdtempSync(join(tmpdir(), 'elenchus-install-'));
 const installed = join(folder, 'node_modules/elenchus');
 const command = join(folder, 'node_modules/.bin/elenchus');
-const cache = process.env.ELENCHUS_CACHE && resolve(process.env.ELENCHUS_CACHE);
 
 // npm's own variables would point the install back at this checkout.
 const env = Object.fromEntries(
@@ -54,7 +54,7 @@ test('the install takes under 120 MB of disk', async () => {
 test('the package holds the build, the worker and their notices, and nothing else', () => {
   const kinds = [
     /^(package\.json|config\.schema\.json|README\.md|LICENSE)$/,
-    /^dist\/(index\.d\.ts|[^/]+\.js|page\/viewer\.(js|css)|(page\/)?LICENSES\.\w+)$/,
+    /^dist\/(index\.d\.ts|[^/]+\.js|page\/(viewer\.(js|css)|LICENSES\.md)|THIRD-PARTY-LICENSES)$/,
     /^worker\/(requirements\.txt|pyproject\.toml|elenchus_worker\/(py\.typed|.+\.py))$/,
     /^node_modules\//,
   ];
@@ -62,7 +62,10 @@ test('the package holds the build, the worker and their notices, and nothing els
   expect(files.filter((file) => !kinds.some((kind) => kind.test(file)))).toEqual([]);
   const python = filesIn('worker/elenchus_worker').filter((file) => file.endsWith('.py'));
   expect(files).toEqual(
-    expect.arrayContaining(python.map((file) => `worker/elenchus_worker/${file}`)),
+    expect.arrayContaining([
+      ...['LICENSE', 'dist/THIRD-PARTY-LICENSES', 'dist/page/LICENSES.md'],
+      ...python.map((file) => `worker/elenchus_worker/${file}`),
+    ]),
   );
 });
 
@@ -107,20 +110,13 @@ test('a strict program imports it, with every declaration checked, and runs', as
   expect(await run(process.execPath, ['use.js'])).toBe('complete\n');
 });
 
-test('the Python worker starts from the package', async () => {
-  const cwd = join(installed, 'worker');
-  const output = await run('python3', ['-B', '-m', 'elenchus_worker'], { cwd });
-  expect(JSON.parse(output.split('\n')[0])).toMatchObject({ type: 'ready' });
+test.each(['local', 'huggingface'])('a real %s: model answers', async (provider) => {
+  fs.writeFileSync(join(folder, 'sums.csv'), 'prompt,answer\nWhat is 2 + 2?,4\n');
+  const args = 'run --data sums.csv --protocol single --max-tokens 4 --json'.split(' ');
+  const output = await run(command, [...args, '--model', `${provider}:${MODEL}`], {
+    ELENCHUS_CACHE: resolve(realContext().env.ELENCHUS_CACHE),
+  });
+  const { status, usage } = JSON.parse(output);
+  expect([status, usage.calls]).toEqual(['complete', 1]);
+  expect(usage.outputTokens).toBeGreaterThan(0);
 });
-
-test.runIf(cache && fs.existsSync(join(cache, 'models', MODEL)))(
-  'a local model answers, from a warm ELENCHUS_CACHE',
-  async () => {
-    fs.writeFileSync(join(folder, 'sums.csv'), 'prompt,answer\nWhat is 2 + 2?,4\n');
-    const args = 'run --data sums.csv --protocol single --max-tokens 4 --offline --json'.split(' ');
-    const output = await run(command, [...args, '--model', `local:${MODEL}`], {
-      ELENCHUS_CACHE: cache,
-    });
-    expect(JSON.parse(output)).toMatchObject({ status: 'complete', usage: { calls: 1 } });
-  },
-);
