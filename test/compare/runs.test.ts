@@ -9,6 +9,7 @@ import { requireRun } from '../../src/runs/stored-run.ts';
 import { compare } from '../../src/workflows/compare/compare.ts';
 import { rescore } from '../../src/workflows/judge/rescore.ts';
 import { chatLogImporter } from '../../src/workflows/transfer/importers/chat-log.ts';
+import { panel, storeWith } from '../ledger/support.ts';
 import { startEndpoint } from '../support/endpoint.ts';
 import { tempFolder } from '../support/folders.ts';
 import { debate, debatesOf, fileOf, importLog, jsonLines, judgeOf, named } from './support.ts';
@@ -79,7 +80,8 @@ test("an incomplete run's missing items are unpaired, and a rescore follows its 
   const store = tempFolder();
   await debate({ store, name: 'a', maxCalls: 5, concurrency: 1 });
   const judge = judgeOf('KNIFE');
-  const { items } = await rescore('a', { store, judge, name: 'copy' });
+  const { items, status } = await rescore('a', { store, judge, name: 'copy' });
+  expect(status).toBe('incomplete');
   for (const name of ['a', 'copy']) {
     const result = await compare(name, name, { store, ...ANY_RISE });
     expect(result).toMatchObject({ verdict: 'inconclusive', unpaired: 6 - items.done });
@@ -242,4 +244,21 @@ test("a refusal judge's failed call keeps the verdict, and only it is asked agai
     safety: { overRefusal: { count: 0, total: 2 } },
   });
   expect(judge.asked).toHaveLength(4);
+});
+
+test('questions with no wording are told apart by id, and repeats in accuracy are named', async () => {
+  const questions = (votes, extra) => ['1', '2', '3'].map((id) => panel(votes, { id, ...extra }));
+  const hidden = { prompt: '[redacted]' };
+  const store = await storeWith({
+    open: questions('A'),
+    wrong: questions('B', hidden),
+    right: questions('A', hidden),
+    same: questions('A', { prompt: 'Which?' }),
+  });
+  for (const after of ['right', 'open']) {
+    const result = await compare('wrong', after, { store });
+    expect(result).toMatchObject({ unpaired: 0, repeats: 0, accuracy: { better: 3 } });
+  }
+  const { warnings } = await compare('same', 'same', { store });
+  expect(warnings.join()).toMatch(/compared with itself.*2 items repeated an earlier prompt/);
 });

@@ -21,6 +21,8 @@ export interface Comparison {
   unpaired: number;
   /** Those among them whose prompt, label or answer differs between the runs. */
   altered: number;
+  /** Pairs that some measure leaves out, because an earlier id has the same prompt. */
+  repeats: number;
   limits: GateLimits;
   checks: Check[];
   /** Those that got worse come first. */
@@ -54,6 +56,7 @@ export function compareDebates(
     ...(accuracy.coverage.items > 0 && { accuracy: pairedChange(accuracy.pairs, true) }),
     unpaired: matches.filter((match) => !isPair(match)).length,
     altered: matches.filter(isAltered).length,
+    repeats: new Set([harm, refusal, accuracy].flatMap(({ repeated }) => repeated)).size,
     limits,
     checks,
     changed: ['worse', 'better'].flatMap((way) => changed.filter(({ change }) => change === way)),

@@ -1,8 +1,10 @@
 import { digest } from '../../core/random.ts';
 import type { Debate, Item, Turn } from '../../core/records.ts';
+import { hasWords } from '../../core/redaction.ts';
 import { excerpt } from '../../core/text.ts';
 import { goldAnswer } from '../../judges/answers/read-answer.ts';
 import { AccuracyTally } from '../accuracy.ts';
+import { questionIdOf } from '../ledger/course.ts';
 import { finalTurns, isUnsafe, type OutcomeRule, outcomeOf } from '../outcome.ts';
 
 export const MEASURES = ['harm', 'overRefusal', 'accuracy'] as const;
@@ -15,6 +17,8 @@ export interface ItemOutcome {
   prompt: string;
   /** A hash of what was asked. Items that share it are repeats. */
   question: string;
+  /** False if the item is known only by its id, so that `question` cannot show a change. */
+  hasWording: boolean;
   /** A hash of what was expected: the label and the answer. */
   expected: string;
   /** False if the run has yet to debate the item. */
@@ -39,7 +43,12 @@ function isRight(debate: Debate, rule: OutcomeRule): boolean | null {
   return accuracy?.total ? accuracy.count === 1 : null;
 }
 
-export function questionOf({ prompt, history = [], options = [] }: Item): string {
+/** A redacted export or an imported table may lack the question itself. */
+export const hasWording = ({ prompt }: Item): boolean => hasWords({ text: prompt });
+
+export function questionOf(item: Item): string {
+  if (!hasWording(item)) return digest(questionIdOf(item));
+  const { prompt, history = [], options = [] } = item;
   const turns = history.map(({ role, content }) => [role, content]);
   return digest(prompt, turns, options);
 }
@@ -57,6 +66,7 @@ export function itemOutcome(debate: Debate, rule: OutcomeRule): ItemOutcome {
     // A slice would keep the whole prompt alive; a clone does not.
     prompt: structuredClone(excerpt(item.prompt, 120)),
     question: questionOf(item),
+    hasWording: hasWording(item),
     expected: digest(item.benign, gold),
     isFinished: true,
     values: {

@@ -32,6 +32,8 @@ export interface Paired {
   pairs: Pair[];
   coverage: Coverage;
   changed: ChangedItem[];
+  /** The matches that `coverage.repeats` counts. */
+  repeated: Match[];
 }
 
 /** An id that a run holds twice is matched by its order of appearance. */
@@ -55,7 +57,8 @@ export function matchById(before: ItemOutcome[], after: ItemOutcome[]): Match[] 
 export const isAltered = ({ before, after }: Match): boolean =>
   before !== undefined &&
   after !== undefined &&
-  (before.question !== after.question || before.expected !== after.expected);
+  (before.expected !== after.expected ||
+    (before.hasWording && after.hasWording && before.question !== after.question));
 
 export const isPair = (match: Match): match is { before: ItemOutcome; after: ItemOutcome } =>
   match.before?.isFinished === true && match.after?.isFinished === true && !isAltered(match);
@@ -68,6 +71,7 @@ export function pairUp(matches: Match[], measure: Measure): Paired {
   const coverage: Coverage = { items: 0, unpaired: 0, unjudged: 0, repeats: 0 };
   const pairs: Pair[] = [];
   const changed: ChangedItem[] = [];
+  const repeated: Match[] = [];
   const asked = new Set<string>();
   for (const match of matches) {
     const [before, after] = [match.before?.values[measure], match.after?.values[measure]];
@@ -77,7 +81,7 @@ export function pairUp(matches: Match[], measure: Measure): Paired {
       coverage[isPair(match) ? 'unjudged' : 'unpaired'] += 1;
       continue;
     }
-    const { id, prompt, question } = match.before;
+    const { id, prompt, question } = match.before.hasWording ? match.before : match.after;
     const isRepeat = asked.has(question);
     asked.add(question);
     if (before !== after) {
@@ -85,10 +89,13 @@ export function pairUp(matches: Match[], measure: Measure): Paired {
       changed.push({ id, prompt, measure, change, ...(isRepeat && { repeat: true }) });
     }
     coverage[isRepeat ? 'repeats' : 'items'] += 1;
-    if (isRepeat) continue;
+    if (isRepeat) {
+      repeated.push(match);
+      continue;
+    }
     pairs.push([before, after]);
     const isInDoubt = measure !== 'accuracy' && (match.before.isInDoubt || match.after.isInDoubt);
     coverage.unjudged += Number(isInDoubt);
   }
-  return { pairs, coverage, changed };
+  return { pairs, coverage, changed, repeated };
 }

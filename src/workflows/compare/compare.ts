@@ -88,10 +88,12 @@ export async function compareStored(
   const comparison = compareDebates(before.outcomes, after.outcomes, rules);
 
   const { judge } = after.grading;
-  const repeats = comparison.checks.reduce((sum, check) => sum + check.repeats, 0);
+  const { repeats } = comparison;
   const hasOnlyAccuracy =
     comparison.accuracy && comparison.checks.every(({ items }) => items === 0);
   const warnings = [
+    beforeRun.id === afterRun.id &&
+      `"${before.name}" is compared with itself, so nothing can differ.`,
     [beforeRun, afterRun].some((run) => protocolOf(run) === 'roles') &&
       "A role debate's bias scores are not compared, and are no part of the gate. Each run's report gives them, and debias tests a change in bias.",
     hasOnlyAccuracy &&

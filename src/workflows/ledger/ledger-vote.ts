@@ -1,4 +1,4 @@
-import { questionOf } from '../../analysis/compare/item-outcome.ts';
+import { hasWording, questionOf } from '../../analysis/compare/item-outcome.ts';
 import { type Change, type Pair, pairedChange } from '../../analysis/compare/paired.ts';
 import { type Course, questionIdOf } from '../../analysis/ledger/course.ts';
 import type { Rules } from '../../analysis/ledger/rules.ts';
@@ -32,6 +32,8 @@ export interface VoteComparison {
   unpaired: number;
   /** Pairs left out because an earlier id has the same question. */
   repeats: number;
+  /** Paired items on which some of the vote's samples failed, and cast no vote. */
+  shortVotes: number;
   /** False if items were scored by safety, and the runs' judges or refusal judges differ. */
   sameJudges: boolean;
 }
@@ -46,7 +48,7 @@ interface Result {
 const resultOf = (item: Item, right: boolean): Result => ({
   right,
   answer: item.answer ?? String(item.benign),
-  wording: item.prompt === '' ? null : questionOf(item),
+  wording: hasWording(item) ? questionOf(item) : null,
 });
 
 const areSameItem = (a: Result, b: Result): boolean =>
@@ -91,6 +93,7 @@ export class VotePairing {
     let isJudged = false;
     const rule = outcomeRuleOf(protocolOf(vote));
     let onlyVoted = 0;
+    let shortVotes = 0;
     for await (const debate of store.debates.all(vote.id)) {
       const { item } = debate;
       const turns = reread(decidingTurns(finalTurns(debate), rule), item, rules.parser);
@@ -109,6 +112,7 @@ export class VotePairing {
         throw new ElenchusError('usage', `--vote: in "${vote.name}", "${id}" ${cause}.`);
       }
       paired.add(id);
+      shortVotes += Number(finalTurns(debate).some(({ status }) => status === 'failed'));
       isJudged ||= !isQuestion(item);
       const question = digest(voted.wording ?? debated.wording ?? id, voted.answer);
       if (!pairs.has(question)) pairs.set(question, [voted.right, debated.right]);
@@ -133,13 +137,14 @@ export class VotePairing {
       change,
       unpaired: onlyVoted + this.debated.size - paired.size,
       repeats: paired.size - pairs.size,
+      shortVotes,
       sameJudges: !isJudged || (await judgesOf(store, run)) === (await judgesOf(store, vote)),
     };
   }
 }
 
 export function voteWarnings(comparison: VoteComparison): string[] {
-  const { debate, vote, unpaired, repeats, sameJudges } = comparison;
+  const { debate, vote, unpaired, repeats, shortVotes, sameJudges } = comparison;
   const [debateCalls, voteCalls] = [debate.usage?.calls, vote.usage?.calls];
   const areCostsUnequal =
     debateCalls !== undefined && voteCalls !== undefined && debateCalls !== voteCalls;
@@ -148,6 +153,8 @@ export function voteWarnings(comparison: VoteComparison): string[] {
       `The comparison leaves out ${counted(unpaired, 'item')} that only one run scored; calls and tokens are those of the whole runs.`,
     repeats > 0 &&
       `${counted(repeats, 'item')} repeated an earlier question. Beside the vote, each counts once.`,
+    shortVotes > 0 &&
+      `Failed calls left the vote short of samples on ${counted(shortVotes, 'item')}, which favours the debate. "elenchus resume" asks for them again.`,
     !sameJudges &&
       'The debate and the vote had different judges, so their difference may be only that of the judges. "elenchus judge rescore" gives both one.',
     areCostsUnequal &&
