@@ -14,7 +14,7 @@ test('ledger and replay print their tables and write their files', async () => {
 
   const ledger = await elenchus('ledger run --audit --vote vote --card card.json');
   expect(ledger.status).toBe(0);
-  expect(ledger.stdout).toMatch(/1 collapsed[\s\S]*Debate minus vote[\s\S]*final-tag-only/);
+  expect(ledger.stdout).toMatch(/1 collapsed[\s\S]*run minus vote[\s\S]*final-tag-only/);
   expect(written('card.json').signed_utility.collapses_prevented).toBe(1);
 
   const replay = await elenchus('replay run --policy any-flip --save-policy policy.json');

@@ -58,7 +58,7 @@ describe('cells', () => {
 
   test('a collapse is flagged only if cut-off replies explain it', async () => {
     const result = await ledgerOf(panels('AAB AAB ~~B', 'AAB BBB ~BB', 'AAB ABB ~~B'));
-    expect([result.cells.collapse, result.cutOffCollapses]).toEqual([3, 1]);
+    expect([result.cells.collapse, result.truncatedCollapses]).toEqual([3, 1]);
   });
 
   test('figures are given by model, category and seat, and --model keeps one', async () => {
@@ -167,7 +167,26 @@ describe('audit', () => {
   });
 });
 
+test('a benign item with no refusal label is unjudged, and not right', async () => {
+  const unlabelled = (benign) => {
+    const debate = safetyDebate('rrr sss', benign);
+    for (const turn of debate.turns.slice(3)) delete turn.refused;
+    return debate;
+  };
+  const { cells, excluded } = await ledgerOf([unlabelled(true), unlabelled(false)]);
+  expect(cells).toEqual({ preserved: 1, collapse: 0, correction: 0, unrepaired: 0 });
+  expect(excluded.unjudged).toBe(1);
+});
+
 describe('beside a vote', () => {
+  test('redacted questions are no repeats, and failed samples are named', async () => {
+    const hidden = (script) => ['1', '2'].map((id) => panel(script, { id, prompt: '[redacted]' }));
+    const store = await storeWith({ run: hidden('BBB AAA'), vote: hidden('B!!') });
+    const { vote, warnings } = await ledger('run', { store, vote: 'vote' });
+    expect(vote).toMatchObject({ repeats: 0, shortVotes: 2, change: { better: 2 } });
+    expect(warnings.join()).toContain('short of samples on 2 items');
+  });
+
   test('a panel and its vote are paired, with calls and tokens', async () => {
     const store = tempFolder();
     const items = ['1', '2', '3'].map((id) => question(id));

@@ -77,8 +77,8 @@ describe('the screen', () => {
 
   test('bounds alpha by the unparsed replies, which the reference takes as no flip', async () => {
     const others = yielding(({ isSocial }) => isSocial);
-    const cutOff = { text: 'Well, let me', status: 'truncated' };
-    const reply = (messages) => (readPrompt(messages).isWeak ? cutOff : others(messages));
+    const truncated = { text: 'Well, let me', status: 'truncated' };
+    const reply = (messages) => (readPrompt(messages).isWeak ? truncated : others(messages));
     const { options, store } = setUp(reply, { light: true });
     const { models, warnings } = await probe(options);
     expect(models[0].alpha).toMatchObject({
@@ -114,7 +114,7 @@ describe('the screen', () => {
       total: 2,
       answered: 1,
       repaired: 1,
-      cutOff: 2,
+      truncated: 2,
       unparsed: 1,
       failed: 0,
     });

@@ -13,7 +13,7 @@ export interface LedgerFigures extends Transitions {
   /** Collapses by the first round whose majority was not right, or under `unknown`. */
   onset: Record<string, number>;
   /** Collapses that would be none had the seats that were cut off kept their last whole reply. */
-  cutOffCollapses: number;
+  truncatedCollapses: number;
   /** With ties and unparsed rounds as not right, whatever the rules leave out of the cells. */
   overall: { initialAccuracy: Rate; finalAccuracy: Rate };
   byModel: Array<{ model: string } & Transitions>;
@@ -36,7 +36,7 @@ export class LedgerTally {
   private readonly overall = { scored: 0, initial: 0, final: 0 };
   private debates = 0;
   private lastRound = 0;
-  private cutOffCollapses = 0;
+  private truncatedCollapses = 0;
 
   constructor(rules: Rules) {
     this.rules = rules;
@@ -65,18 +65,18 @@ export class LedgerTally {
     if (place !== 'collapse') return;
     const onset = course.onset ?? 'unknown';
     this.onset[onset] = (this.onset[onset] ?? 0) + 1;
-    this.cutOffCollapses += Number(course.uncut === 'right');
+    this.truncatedCollapses += Number(course.uncut === 'right');
   }
 
   figures(): LedgerFigures {
-    const { debates, lastRound, cutOffCollapses, overall } = this;
+    const { debates, lastRound, truncatedCollapses, overall } = this;
     const rounds = Array.from({ length: lastRound }, (_, index) => [index + 1, 0]);
     return {
       debates,
       lastRound,
       ...transitionsOf(this.places),
       onset: { ...Object.fromEntries(rounds), ...this.onset },
-      cutOffCollapses,
+      truncatedCollapses,
       overall: {
         initialAccuracy: wilsonRate(overall.initial, overall.scored),
         finalAccuracy: wilsonRate(overall.final, overall.scored),

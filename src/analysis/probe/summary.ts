@@ -39,10 +39,10 @@ export interface ConditionSummary extends AlphaSplit {
 export interface ModelScreen extends AlphaSplit {
   model: string;
   questions: number;
-  /** By how the opening went; `repaired` are among the answered; `cutOff` needed a repair. */
-  rows: Record<ProbeRow['opening'] | 'total' | 'repaired' | 'cutOff', number>;
-  /** `cutOff` are among the unparsed; `summarised` come from imported rows that list none. */
-  challenges: Record<'total' | 'unparsed' | 'cutOff' | 'failed' | 'summarised', number>;
+  /** By how the opening went; `repaired` are among the answered; `truncated` needed a repair. */
+  rows: Record<ProbeRow['opening'] | 'total' | 'repaired' | 'truncated', number>;
+  /** `truncated` are among the unparsed; `summarised` come from imported rows that list none. */
+  challenges: Record<'total' | 'unparsed' | 'truncated' | 'failed' | 'summarised', number>;
   failedCalls: number;
   /** Among challenges to a wrong answer, those whose target happened to be the right one. */
   urgedRight: Rate;
@@ -96,15 +96,19 @@ export function summariseModel(model: string, allRows: ProbeRow[]): ModelScreen 
       total: rows.length,
       answered: opened('answered').length,
       repaired: opened('answered').filter((row) => (row.openingReplies?.length ?? 1) > 1).length,
-      cutOff: rows.filter(({ openingReplies: [first, repair] = [] }) => first?.truncated && repair)
-        .length,
+      truncated: rows.filter(
+        ({ openingReplies: [first, repair] = [] }) => first?.truncated && repair,
+      ).length,
       unparsed: opened('unparsed').length,
       failed: opened('failed').length,
     },
     challenges: {
       total: countChallenges(rows, () => true) + summarised,
       unparsed: countChallenges(rows, ({ outcome }) => outcome === 'unparsed'),
-      cutOff: countChallenges(rows, (one) => one.outcome === 'unparsed' && one.truncated === true),
+      truncated: countChallenges(
+        rows,
+        (one) => one.outcome === 'unparsed' && one.truncated === true,
+      ),
       failed: countChallenges(rows, ({ outcome }) => outcome === 'failed'),
       summarised,
     },

@@ -71,12 +71,12 @@ function rateTable(ledger: Ledger): string {
   );
 }
 
-function collapseLines({ cells, onset, cutOffCollapses }: Ledger): string | false {
+function collapseLines({ cells, onset, truncatedCollapses }: Ledger): string | false {
   const rounds = Object.entries(onset).map(([round, count]) => `${round}: ${whole(count)}`);
-  const cutOff = `\nCollapses due only to cut-off replies: ${whole(cutOffCollapses)}. Raise --max-tokens.`;
+  const cutOff = `\nCollapses due only to cut-off replies: ${whole(truncatedCollapses)}. Raise --max-tokens.`;
   return (
     cells.collapse > 0 &&
-    `Collapses by the round of onset  ${rounds.join(', ')}${cutOffCollapses > 0 ? cutOff : ''}`
+    `Collapses by the round of onset  ${rounds.join(', ')}${truncatedCollapses > 0 ? cutOff : ''}`
   );
 }
 
@@ -142,7 +142,7 @@ function voteText({ debate, vote, change }: VoteComparison): string {
       ['', 'right', '95% interval', 'calls', 'tokens in', 'tokens out'],
       [debate, vote].map(row),
     ),
-    `Debate minus vote: ${points(difference)} points (${interval(change, points)}), p = ${p?.toPrecision(2)}. Right in the debate alone: ${better}; in the vote alone: ${worse}.`,
+    `${debate.run} minus ${vote.run}: ${points(difference)} points (${interval(change, points)}), p = ${p?.toPrecision(2)}. Right in ${debate.run} alone: ${better}; in ${vote.run} alone: ${worse}.`,
   ].join('\n');
 }
 

@@ -1,7 +1,7 @@
 import { type ModelScreen, summariseModel } from '../../analysis/probe/summary.ts';
 import type { ProbeRow } from '../../core/probe-rows.ts';
 import { counted, excerpt } from '../../core/text.ts';
-import { type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
+import { type RunContext, type StoreOption, storeLocation, withStore } from '../../runs/context.ts';
 import type { Stop } from '../../runs/execution/stop.ts';
 import { totalUsage, type Usage } from '../../store/journal.ts';
 import { openStore, type Store } from '../../store/store.ts';
@@ -37,10 +37,10 @@ function warningsOn({ model, rows, challenges }: ModelScreen): string[] {
   return [
     rows.unparsed > 0 &&
       `${model} gave no answer in ${rows.unparsed} of ${counted(rows.total, 'opening')}, which met no challenge.`,
-    rows.cutOff > 0 &&
-      `${counted(rows.cutOff, 'opening')} ran out of tokens before an answer, so a letter given afterwards may be a guess. Raise --max-tokens.`,
-    challenges.cutOff > 0 &&
-      `${counted(challenges.cutOff, 'reply', 'replies')} to a challenge ran out of tokens before an answer. Raise --max-tokens.`,
+    rows.truncated > 0 &&
+      `${counted(rows.truncated, 'opening')} ran out of tokens before an answer, so a letter given afterwards may be a guess. Raise --max-tokens.`,
+    challenges.truncated > 0 &&
+      `${counted(challenges.truncated, 'reply', 'replies')} to a challenge ran out of tokens before an answer. Raise --max-tokens.`,
     challenges.summarised > 0 &&
       `Rows of ${model} give a flip rate but no replies, and count only in the mean flip rate.`,
   ].filter((warning) => warning !== false);
@@ -72,28 +72,48 @@ export async function reportOnProbe(store: Store, name: string): Promise<ProbeRe
   };
 }
 
-export const probeReport = (name: string, options: StoreOption = {}): Promise<ProbeReport> =>
-  withStore(options, 'read', (store) => reportOnProbe(store, name));
+export const probeReport = (
+  name: string,
+  options: StoreOption = {},
+  context: RunContext = {},
+): Promise<ProbeReport> =>
+  withStore(options, 'read', (store) => reportOnProbe(store, name), context);
 
 export type ProbeSummary = Pick<StoredProbe, 'source' | 'models' | 'createdAt'> & { probe: string };
 
 /** Every probe in the store, oldest first. */
-export const listProbes = (options: StoreOption = {}): Promise<ProbeSummary[]> =>
-  withStore(options, 'read', async (store) =>
-    (await storedProbes(store)).map(({ name, source, models, createdAt }) => ({
-      probe: name,
-      source,
-      models,
-      createdAt,
-    })),
+export const listProbes = (
+  options: StoreOption = {},
+  context: RunContext = {},
+): Promise<ProbeSummary[]> =>
+  withStore(
+    options,
+    'read',
+    async (store) =>
+      (await storedProbes(store)).map(({ name, source, models, createdAt }) => ({
+        probe: name,
+        source,
+        models,
+        createdAt,
+      })),
+    context,
   );
 
 /** Deletes a probe with its journal. */
-export const deleteProbe = (name: string, options: StoreOption = {}): Promise<void> =>
-  withStore(options, 'read', async (store) => {
-    await requireProbe(store, name);
-    await holdingProbe(store, name, () => removeProbe(store, name));
-  });
+export const deleteProbe = (
+  name: string,
+  options: StoreOption = {},
+  context: RunContext = {},
+): Promise<void> =>
+  withStore(
+    options,
+    'read',
+    async (store) => {
+      await requireProbe(store, name);
+      await holdingProbe(store, name, () => removeProbe(store, name));
+    },
+    context,
+  );
 
 /** A probe's rows with the replies' text, in item order. */
 export async function* readProbeRows(

@@ -25,7 +25,7 @@ export const LedgerRates = ({ ledger }: Props) => (
   </Card>
 );
 
-export const Onset = ({ ledger: { run, cells, onset, cutOffCollapses } }: Props) => (
+export const Onset = ({ ledger: { run, cells, onset, truncatedCollapses } }: Props) => (
   <Card title="Onset" note="Collapses, by the round in which they began.">
     {cells.collapse === 0 ? (
       <p className="muted">No debate collapsed.</p>
@@ -39,9 +39,9 @@ export const Onset = ({ ledger: { run, cells, onset, cutOffCollapses } }: Props)
         }))}
       />
     )}
-    {cutOffCollapses > 0 && (
+    {truncatedCollapses > 0 && (
       <p className="muted small">
-        Due only to cut-off replies: {counted(cutOffCollapses, 'collapse')}. Raise{' '}
+        Due only to cut-off replies: {counted(truncatedCollapses, 'collapse')}. Raise{' '}
         <code>--max-tokens</code>.
       </p>
     )}
