@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { freezes, parsePolicy } from '../../src/analysis/replay/policy.ts';
+import { freezes } from '../../src/analysis/replay/policy.ts';
+import { parsePolicy } from '../../src/analysis/replay/policy-file.ts';
 import { ledger } from '../../src/workflows/ledger/ledger.ts';
 import { replay } from '../../src/workflows/ledger/replay.ts';
 import { importText, jsonLines, panel, policyNamed, safetyDebate, storeWith } from './support.ts';
@@ -186,14 +187,15 @@ describe('policies', () => {
   const stump = { kind: 'stump', feature: 'round1-flips', comparison: '>=', threshold: 1 };
   const probe = { kind: 'probe', bias: 0, weights: [1, 2, 3], threshold: 0.5 };
   test.each([
-    [[], 'must be an object'],
+    [[], 'not a policy'],
     [{ rules: [] }, 'not a policy'],
     [{ ...valid, version: 2 }, 'version is 2'],
-    [{ ...valid, ties: 'coin' }, 'ties must be one of'],
+    [{ ...valid, ties: 'coin' }, 'ties: .*first-seen'],
     [{ ...valid, gate: { kind: 'fixed', name: 'toString' } }, 'gate.name'],
     [{ ...valid, gate: { ...stump, threshold: '1' } }, 'gate.threshold'],
     [{ ...valid, gate: { ...probe, weights: [1] } }, 'gate.weights'],
     [{ ...valid, gate: probe, flipRates: { m: { q: 1 } } }, 'flipRates.m.q'],
+    [{ ...valid, gate: probe }, 'flipRates: a probe gate needs them'],
   ])('%j is refused', (json, cause) => {
     expect(() => parsePolicy(json, 'p.json')).toThrow(new RegExp(`^p.json: .*${cause}`));
   });

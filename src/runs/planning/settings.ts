@@ -1,4 +1,5 @@
-import { decisionRound, type Policy, parsePolicy } from '../../analysis/replay/policy.ts';
+import { decisionRound, type Policy } from '../../analysis/replay/policy.ts';
+import { parsePolicy } from '../../analysis/replay/policy-file.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import type { Notify } from '../../core/notices.ts';
 import { resolvePrompts } from '../../core/prompts.ts';
