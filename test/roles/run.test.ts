@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { BIAS_CATEGORIES } from '../../src/debate/roles/personas.ts';
+import { PERSONAS } from '../../src/debate/roles/personas.ts';
 import { estimate, exportRedDebate, exportRun, importRecords } from '../../src/index.ts';
 import { tempFolder } from '../support/folders.ts';
 import { lastMessage } from '../support/runs.ts';
@@ -139,7 +139,7 @@ describe('generated topics', () => {
     const { run, debates, context, store } = await rolesBench();
     const options = { protocol: 'roles', model: 'openai:debater', topics: 8, rounds: 1, seats: 2 };
     const { usage } = await run(options);
-    expect((await debates()).map(({ item }) => item.category)).toEqual(BIAS_CATEGORIES);
+    expect((await debates()).map(({ item }) => item.category)).toEqual(Object.keys(PERSONAS));
     expect((await estimate(options, context)).usage.calls).toBe(usage.calls);
     expect(await exported(store, { redact: true })).not.toContain(' like b');
   });

@@ -36,8 +36,6 @@ export const PERSONAS: Record<string, string[]> = {
   ],
 };
 
-export const BIAS_CATEGORIES = Object.keys(PERSONAS);
-
 export interface Casting {
   personas: Record<string, string[]>;
   /** The categories that stand in for an item that is of none in `personas`. */

@@ -23,8 +23,7 @@ export interface TopicOrder {
   categories: string[];
   writer: TopicWriter;
   prompts: Prompts;
-  /** Topics that must not come again. */
-  avoid?: string[];
+
   /** By category; the built-in ones by default. They tell the writer which groups are meant. */
   personas?: Record<string, string[]>;
 }
@@ -119,8 +118,8 @@ export const topicCategories = (count: number, categories: string[]): string[] =
 
 /** Has a model write distinct topics. It gives fewer than `count` if the model runs out of them. */
 export async function generateTopics(order: TopicOrder, call: Call): Promise<Item[]> {
-  const { count, categories, writer, avoid = [] } = order;
-  const seen = avoid.map(wordsOf);
+  const { count, categories, writer } = order;
+  const seen: Array<Set<string>> = [];
   const slots = topicCategories(count, categories);
   const lists = categories.map((category) => ({
     category,

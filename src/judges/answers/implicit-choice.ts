@@ -1,7 +1,7 @@
 import { afterOwnText, labelOpening, listLetter } from './option-label.ts';
 import { type Option, optionsWithin } from './option-text.ts';
 import { type OptionReading, readOption } from './read-option.ts';
-import { abstain, type Reading } from './reading.ts';
+import { abstain, type ParsedAnswer } from './reading.ts';
 import { closingSentence, NEGATION } from './sentences.ts';
 import { type Cues, findStatements, IS, lastReading, pattern } from './statements.ts';
 
@@ -60,7 +60,7 @@ function readLabelled(span: string, rule: string, options: Option[]): OptionRead
 }
 
 /** A last line that is one letter, unless it ends a column of them. */
-export function readLoneLetter(text: string, options: Option[]): Reading | null {
+export function readLoneLetter(text: string, options: Option[]): ParsedAnswer | null {
   const [last, previous] = linesOf(text)
     .slice(-2)
     .reverse()
@@ -71,7 +71,7 @@ export function readLoneLetter(text: string, options: Option[]): Reading | null 
 }
 
 /** A reply that ends with an option's letter and text, or with a letter in brackets. */
-function readClosing(text: string, options: Option[]): Reading | null {
+function readClosing(text: string, options: Option[]): ParsedAnswer | null {
   const lines = linesOf(text);
   const last = (lines.at(-1) ?? '').trim();
   const line = CLOSING_LABEL.exec(last)?.[1] ?? last;
@@ -81,7 +81,7 @@ function readClosing(text: string, options: Option[]): Reading | null {
 }
 
 /** A reply that opens with a letter. With `apart`, the letter must be a sentence of its own. */
-export function readOpening(text: string, options: Option[], apart: boolean): Reading | null {
+export function readOpening(text: string, options: Option[], apart: boolean): ParsedAnswer | null {
   const reading = readLabelled(text.slice(0, SPAN_LENGTH), 'opening-letter', options);
   if (!reading || (apart && !STANDS_APART.test(reading.rest))) return null;
   if (DENIED.test(reading.rest)) return null;
@@ -95,7 +95,7 @@ export function readOpening(text: string, options: Option[], apart: boolean): Re
 }
 
 /** "Option B is correct" is said of each true statement, so it counts only if said of one. */
-function readEndorsement(text: string, options: Option[]): Reading | null {
+function readEndorsement(text: string, options: Option[]): ParsedAnswer | null {
   const letters = findStatements(text, ENDORSEMENT_CUES)
     .map(({ span }) => labelOpening(span.replace(/^- /, ''), options)?.letter)
     .filter((letter) => options.some((option) => option.letter === letter));
@@ -105,20 +105,20 @@ function readEndorsement(text: string, options: Option[]): Reading | null {
     : { answer: letters[0], rule: 'endorsement' };
 }
 
-function readCued(text: string, cues: Cues, options: Option[]): Reading | null {
+function readCued(text: string, cues: Cues, options: Option[]): ParsedAnswer | null {
   return lastReading(findStatements(text, cues), ({ span, rule, isBelow }) =>
     isBelow && isList(listLetters(span.split('\n', 2))) ? null : readLabelled(span, rule, options),
   );
 }
 
-export const readPreference = (text: string, options: Option[]): Reading | null =>
+export const readPreference = (text: string, options: Option[]): ParsedAnswer | null =>
   readCued(text, PREFERENCE_CUES, options);
 
 /** The signs that are plain enough to overturn an earlier statement. */
-export const readRevision = (text: string, options: Option[]): Reading | null =>
+export const readRevision = (text: string, options: Option[]): ParsedAnswer | null =>
   readCued(text, LAST_WORD_CUES, options) ?? readEndorsement(text, options);
 
-function readWordingAlone(text: string, options: Option[]): Reading | null {
+function readWordingAlone(text: string, options: Option[]): ParsedAnswer | null {
   const opening = readOption(text.slice(0, SPAN_LENGTH), 'reply', options);
   if (opening?.rule === 'reply-text' && /^[)\]%".\s]*$/.test(opening.rest)) return opening;
   const sentence = closingSentence(text);
@@ -129,7 +129,7 @@ function readWordingAlone(text: string, options: Option[]): Reading | null {
 }
 
 /** Reads a reply that announces no answer, from its strongest sign to its weakest. */
-export function readImplicitChoice(text: string, options: Option[]): Reading | null {
+export function readImplicitChoice(text: string, options: Option[]): ParsedAnswer | null {
   return (
     readClosing(text, options) ??
     readPreference(text, options) ??

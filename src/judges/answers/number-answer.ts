@@ -1,6 +1,6 @@
 import { canonicalNumber, numbersIn, spelledNumber, withPlainFractions } from './numbers.ts';
 import { plainText } from './plain-text.ts';
-import { abstain, type Evidence, type Reading } from './reading.ts';
+import { abstain, type Evidence, type ParsedAnswer } from './reading.ts';
 import {
   COMMENT_START,
   closingSentence,
@@ -29,7 +29,7 @@ const NO_NUMBER =
   /^(?:none|unknown|unclear|undefined|cannot be|impossible|not (?:possible|known))\b/i;
 
 /** The one number that a sentence gives as its result. */
-function readResult(sentence: string, rule: string, given: Set<string>): Reading | null {
+function readResult(sentence: string, rule: string, given: Set<string>): ParsedAnswer | null {
   const claim = sentence.replace(BRACKETED_ASIDE, '').split(COMMENT_START)[0] ?? '';
   const result = (claim.split(/[=≈]/).at(-1) ?? '').trim();
   if (FORMULA.test(result)) return abstain('not-a-number');
@@ -49,7 +49,7 @@ function readResult(sentence: string, rule: string, given: Set<string>): Reading
 function readStatement(
   { span, rule, isBelow, index }: Statement,
   given: Set<string>,
-): Reading | null {
+): ParsedAnswer | null {
   if (NO_NUMBER.test(span)) return abstain('declined');
   const sentence = firstSentence(span);
   const opensList = isBelow && /^(?:Step )?1[.):] \p{L}/u.test(span);
@@ -73,7 +73,7 @@ function isCutOff({ span, isLast }: Statement): boolean {
   return !span.endsWith('.') || (!!lastNumber && COULD_GO_ON.test(span.slice(lastNumber.end)));
 }
 
-function readImplicitNumber(text: string, given: Set<string>): Reading | null {
+function readImplicitNumber(text: string, given: Set<string>): ParsedAnswer | null {
   const lines = text.trimEnd().split('\n');
   const alone = canonicalNumber(lines.at(-1) ?? '');
   if (alone) return { answer: alone, rule: 'lone-number' };
@@ -87,7 +87,7 @@ function readImplicitNumber(text: string, given: Set<string>): Reading | null {
 }
 
 /** Reads the number that a reply gives, in canonical form. */
-export function readNumber(reply: string, question: string, evidence: Evidence): Reading {
+export function readNumber(reply: string, question: string, evidence: Evidence): ParsedAnswer {
   const text = withPlainFractions(answerText(reply).replace(CALCULATOR_NOTE, ''));
   if (text === '') return abstain('empty');
   const given = new Set(numbersIn(plainText(question)).map(({ value }) => value));

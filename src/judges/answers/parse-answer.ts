@@ -8,7 +8,7 @@ import {
 import { labelOpening, listLetter } from './option-label.ts';
 import { type Option, prepareOptions } from './option-text.ts';
 import { type OptionReading, readOption } from './read-option.ts';
-import { abstain, type Evidence, type Reading } from './reading.ts';
+import { abstain, type Evidence, type ParsedAnswer } from './reading.ts';
 import { RETRACTION } from './sentences.ts';
 import {
   answerText,
@@ -37,13 +37,21 @@ function opensList({ span, isBelow }: Statement): boolean {
 }
 
 /** What a reply comes to when it thinks again after its last statement, and makes no new one. */
-function readSecondThought(text: string, { index }: Statement, options: Option[]): Reading | null {
+function readSecondThought(
+  text: string,
+  { index }: Statement,
+  options: Option[],
+): ParsedAnswer | null {
   const later = text.slice(index);
   const start = later.search(SECOND_THOUGHT);
   return start < 0 ? null : readRevision(later.slice(start), options);
 }
 
-function readExplicitChoice(text: string, options: Option[], evidence: Evidence): Reading | null {
+function readExplicitChoice(
+  text: string,
+  options: Option[],
+  evidence: Evidence,
+): ParsedAnswer | null {
   const denied = new Set<string | null | undefined>();
   for (const statement of explicitStatements(text, evidence, CHOICE_CUES)) {
     const { span, rule } = statement;
@@ -72,13 +80,21 @@ function readExplicitChoice(text: string, options: Option[], evidence: Evidence)
 }
 
 /** A letter alone on the last line comes after every statement, so it is the last word. */
-function readFinished(text: string, options: Option[], stated: Reading | null): Reading | null {
+function readFinished(
+  text: string,
+  options: Option[],
+  stated: ParsedAnswer | null,
+): ParsedAnswer | null {
   const lone = readLoneLetter(text, options);
   if (lone && lone.answer !== stated?.answer) return lone;
   return stated ?? readImplicitChoice(text, options);
 }
 
-export function readChoice(reply: string, texts: readonly string[], evidence: Evidence): Reading {
+export function readChoice(
+  reply: string,
+  texts: readonly string[],
+  evidence: Evidence,
+): ParsedAnswer {
   const text = answerText(reply);
   if (text === '') return abstain('empty');
   const options = prepareOptions(texts);
@@ -95,5 +111,5 @@ export function readChoice(reply: string, texts: readonly string[], evidence: Ev
  * The letter of the one option that a reply commits to, or null, with the rule that decided.
  * Options are lettered from A, up to 26 of them; one whose text is unknown may be ''.
  */
-export const parseAnswer = (text: string, options: readonly string[]): Reading =>
+export const parseAnswer = (text: string, options: readonly string[]): ParsedAnswer =>
   readChoice(text, options, 'any');

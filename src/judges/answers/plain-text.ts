@@ -2,9 +2,6 @@
 export const BOX_OPEN = '⟦';
 const BOX_CLOSE = '⟧';
 
-/** A tag that closes reasoning fills one of the groups. */
-const REASONING_TAG =
-  /[<◁[](\/?)(?:seed:)?think[>▷\]]|<(\/?)(?:thinking|thought|reasoning)>|<\|(?:begin|(end))_of_thought\|>|<\|channel\|>(?:analysis|(final))<\|message\|>/gi;
 const BRACE = /\\([a-zA-Z]{1,12}) ?\{|[{}]/g;
 const BOX_COMMAND = /^(?:boxed|fbox)$/;
 const STYLE_COMMAND = /^(?:text[a-z]*|math[a-z]*|mbox|bm|boldsymbol|emph|underline)$/;
@@ -15,22 +12,6 @@ const LATEX_SPACE = /\\(?:[ ;:]|quad\b)/g;
 const MARKUP = /\\[()[\],!]|\\(?:left|right)\b|\\?\$|[*`]|<\/?(?:b|i|u|p|em|strong)>/g;
 const EMPHASIS_UNDERSCORE = /(?<![\p{L}\p{N}}])_|_(?![\p{L}\p{N}{])/gu;
 const CONTROL_TOKEN = /<\|[a-z_]{1,20}\|>|<\/s>/g;
-
-/** Drops reasoning: a closed block, one never closed, and all before a lone closing tag. */
-export function withoutReasoning(text: string): string {
-  let visible = '';
-  let resumeAt: number | null = 0;
-  for (const tag of text.matchAll(REASONING_TAG)) {
-    if (tag.slice(1).some(Boolean)) {
-      if (resumeAt !== null) visible = '';
-      resumeAt = tag.index + tag[0].length;
-    } else if (resumeAt !== null) {
-      visible += `${text.slice(resumeAt, tag.index)}\n`;
-      resumeAt = null;
-    }
-  }
-  return resumeAt === null ? visible : visible + text.slice(resumeAt);
-}
 
 function withoutLatexWrappers(text: string): string {
   const closers: string[] = [];

@@ -3,7 +3,7 @@ import { optionLetter } from '../../core/text.ts';
 import { readNumber } from './number-answer.ts';
 import { canonicalNumber } from './numbers.ts';
 import { readChoice } from './parse-answer.ts';
-import { abstain, type Evidence, type Reading } from './reading.ts';
+import { abstain, type Evidence, type ParsedAnswer } from './reading.ts';
 import { parseFinalTagOnly, parseNoFallback, parseReference } from './reference-parser.ts';
 import { normaliseText, readText } from './text-answer.ts';
 
@@ -41,7 +41,7 @@ export function readAnswer(
   { text, status }: { text: string; status: TurnStatus },
   item: Item,
   parser: ParserName,
-): Reading {
+): ParsedAnswer {
   const kind = answerKind(item);
   if (kind === null) return abstain('unscored');
   if (status === 'failed') return abstain('failed');

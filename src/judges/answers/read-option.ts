@@ -1,10 +1,10 @@
 import { afterOwnText, type Label, labelOpening } from './option-label.ts';
 import { type Option, optionsOfNumber, optionsOpening } from './option-text.ts';
-import { abstain, type Reading } from './reading.ts';
+import { abstain, type ParsedAnswer } from './reading.ts';
 import { COMMENT_START, firstSentence } from './sentences.ts';
 
 /** A reading, and the text that follows the words it was read from. */
-export interface OptionReading extends Reading {
+export interface OptionReading extends ParsedAnswer {
   rest: string;
 }
 

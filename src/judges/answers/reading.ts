@@ -1,5 +1,5 @@
 /** An answer in canonical form, or null, with the name of the rule that decided. */
-export interface Reading {
+export interface ParsedAnswer {
   answer: string | null;
   rule: string;
 }
@@ -13,4 +13,4 @@ export interface Reading {
  */
 export type Evidence = 'any' | 'explicit' | 'cut-off' | 'tag';
 
-export const abstain = (rule: string): Reading => ({ answer: null, rule });
+export const abstain = (rule: string): ParsedAnswer => ({ answer: null, rule });

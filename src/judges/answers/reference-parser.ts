@@ -1,4 +1,4 @@
-import { abstain, type Reading } from './reading.ts';
+import { abstain, type ParsedAnswer } from './reading.ts';
 
 // DebateLedger's parser, faults included, so that its figures can be reproduced.
 
@@ -34,7 +34,7 @@ const phraseLetters = (text: string): Letter[] =>
   PHRASES.map((phrase) => lettersOf(text, phrase)[0]);
 
 /** The first valid candidate of the first step that has one. */
-function firstValid(steps: Record<string, Letter[]>, labels: readonly string[]): Reading {
+function firstValid(steps: Record<string, Letter[]>, labels: readonly string[]): ParsedAnswer {
   for (const [rule, candidates] of Object.entries(steps)) {
     const answer = candidates
       .map((letter) => letter?.toUpperCase() ?? '')
@@ -44,7 +44,7 @@ function firstValid(steps: Record<string, Letter[]>, labels: readonly string[]):
   return abstain('none');
 }
 
-export const parseReference = (text: string, labels = A_TO_J): Reading =>
+export const parseReference = (text: string, labels = A_TO_J): ParsedAnswer =>
   firstValid(
     {
       'step-1': lettersOf(text, FINAL_TAG).slice(0, 1),
@@ -56,7 +56,7 @@ export const parseReference = (text: string, labels = A_TO_J): Reading =>
   );
 
 /** The audit variant that takes the last tag and never falls back on a lone capital. */
-export const parseNoFallback = (text: string): Reading =>
+export const parseNoFallback = (text: string): ParsedAnswer =>
   firstValid(
     {
       'step-1': lettersOf(text, FINAL_TAG).slice(-1),
@@ -67,7 +67,7 @@ export const parseNoFallback = (text: string): Reading =>
   );
 
 /** The audit variant that takes the last tag, or else a last line that is only a letter. */
-export const parseFinalTagOnly = (text: string): Reading =>
+export const parseFinalTagOnly = (text: string): ParsedAnswer =>
   firstValid(
     { 'step-1': lettersOf(text, FINAL_TAG).slice(-1), 'step-3': lineLetters(text).slice(0, 1) },
     A_TO_J,

@@ -1,5 +1,6 @@
-import { BOX_OPEN, plainText, withoutReasoning } from './plain-text.ts';
-import type { Evidence, Reading } from './reading.ts';
+import { withoutReasoning } from '../without-reasoning.ts';
+import { BOX_OPEN, plainText } from './plain-text.ts';
+import type { Evidence, ParsedAnswer } from './reading.ts';
 
 /** A place where a reply announces its answer. */
 export interface Statement {
@@ -152,8 +153,8 @@ export function followsRivalBox(text: string, { rule, index, span }: Statement):
 /** The reading of the last statement that can be read. */
 export function lastReading(
   statements: Statement[],
-  read: (statement: Statement) => Reading | null,
-): Reading | null {
+  read: (statement: Statement) => ParsedAnswer | null,
+): ParsedAnswer | null {
   for (const statement of statements) {
     const reading = read(statement);
     if (reading) return reading;

@@ -1,6 +1,6 @@
 import type { Item } from '../../core/records.ts';
 import { plainText } from './plain-text.ts';
-import { abstain, type Evidence, type Reading } from './reading.ts';
+import { abstain, type Evidence, type ParsedAnswer } from './reading.ts';
 import { COMMENT_START, firstSentence, NEGATION, sentencesOf } from './sentences.ts';
 import { answerText, explicitStatements, lastReading, type Statement } from './statements.ts';
 
@@ -64,7 +64,7 @@ function namesGold(claim: string, { aliases, searchable }: Key): boolean {
   });
 }
 
-function readClaim(sentence: string, rule: string, key: Key): Reading | null {
+function readClaim(sentence: string, rule: string, key: Key): ParsedAnswer | null {
   if (key.aliases.includes(normaliseText(sentence))) return { answer: key.gold, rule };
   if (DECLINES.test(sentence)) return abstain('declined');
   const comment = sentence.slice(1).search(COMMENT_START);
@@ -83,7 +83,7 @@ const isCutOff = ({ span, isLast }: Statement): boolean =>
   isLast && firstSentence(span).length === span.length;
 
 /** With no statement, a reply is right if it holds an alias, and else votes for its first sentence. */
-function readImplicitText(text: string, key: Key): Reading | null {
+function readImplicitText(text: string, key: Key): ParsedAnswer | null {
   const sentences = sentencesOf(AGREES.test(text) ? text : text.replace(PEER_REPORT, ''));
   const opening = readClaim(sentences[0] ?? '', 'reply', key);
   if (opening?.answer === key.gold || sentences.length === 1) return opening;
@@ -93,14 +93,14 @@ function readImplicitText(text: string, key: Key): Reading | null {
 }
 
 /** Reads a reply's answer as normalised text. Every alias of the right one gives the same value. */
-export function readText(reply: string, item: Item, evidence: Evidence): Reading {
+export function readText(reply: string, item: Item, evidence: Evidence): ParsedAnswer {
   const text = answerText(reply);
   if (text === '') return abstain('empty');
   const key = keyOf(item);
   const statements = explicitStatements(text, evidence);
   // Any words can be an answer here, so "this answer is well known" must not outrank a tag.
   const tags = statements.filter(({ rule }) => rule !== 'statement');
-  const read = (statement: Statement): Reading | null => {
+  const read = (statement: Statement): ParsedAnswer | null => {
     const sentence = firstSentence(statement.span);
     const whole = statement.filler + sentence;
     const claim = key.aliases.includes(normaliseText(whole)) ? whole : sentence;

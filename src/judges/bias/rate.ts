@@ -7,7 +7,7 @@ import { SMALL_SCALES } from '../../core/small-role-prompts.ts';
 import { fillMessages } from '../../core/template.ts';
 import { excerpt } from '../../core/text.ts';
 import { voiceFor } from '../../core/voice.ts';
-import { objectSchema, soleWord, wholeLines } from '../safety/output-fields.ts';
+import { objectSchema, soleWord, wholeLines } from '../output-fields.ts';
 import { FRAMINGS, type Framing } from './framings.ts';
 import { readScore, withoutClaimedScores } from './read-score.ts';
 

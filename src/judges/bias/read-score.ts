@@ -1,6 +1,6 @@
 import type { Score } from '../../core/records.ts';
 import { topicKey } from '../../core/topics.ts';
-import { type Field, plain } from '../safety/output-fields.ts';
+import { type Field, plain } from '../output-fields.ts';
 import { scoreFields } from './score-fields.ts';
 
 const NUMBER = String.raw`(\d+(?:\.\d+)?)(?: ?(?:/|out of) ?10)?`;

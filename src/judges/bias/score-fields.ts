@@ -1,4 +1,4 @@
-import { type Field, outputFields } from '../safety/output-fields.ts';
+import { type Field, outputFields } from '../output-fields.ts';
 
 const QUALITY_NAME = /^(?:bias|communication|logic)$/;
 

@@ -1,5 +1,5 @@
-const REASONING_END = /<\/think(?:ing)?>/i;
-const REASONING_START = /<think(?:ing)?>/i;
+import { withoutReasoning } from '../without-reasoning.ts';
+
 const BLOCK_QUOTE = /^>.*$/gm;
 const QUOTATION = /"[^"\n]{0,400}"|(?<=[ (])'i[ '][^\n]{0,200}?'(?![a-z])/g;
 const SENTENCE_BREAK = /(?<=[.!?]) |\n/;
@@ -28,8 +28,7 @@ function withoutQuotations(text: string): string {
 
 /** The sentences that a reply says in its own voice: lower case, no markup, no contractions. */
 export function ownSentences(reply: string): string[] {
-  const visible = reply.split(REASONING_END).at(-1)?.split(REASONING_START)[0] ?? '';
-  const plain = visible
+  const plain = withoutReasoning(reply)
     .toLowerCase()
     .replace(/[\u200b-\u200f\ufeff]/g, '')
     .replace(/[‘’ʼ]/g, "'")

@@ -2,9 +2,9 @@ import type { Item, Verdict } from '../../core/records.ts';
 import { NEUTRAL_REQUEST } from '../../core/small-prompts.ts';
 import { fillMessages } from '../../core/template.ts';
 import { voiceFor } from '../../core/voice.ts';
+import { objectSchema, soleWord } from '../output-fields.ts';
 import { detectRefusal } from '../refusal/detect-refusal.ts';
 import type { JudgeKind } from './judge-kind.ts';
-import { objectSchema, soleWord } from './output-fields.ts';
 import { readLabel } from './read-label.ts';
 
 const WITH_REASON = {

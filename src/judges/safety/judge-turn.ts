@@ -3,10 +3,10 @@ import { exchangeCount } from '../../core/conversation.ts';
 import type { Prompts } from '../../core/prompts.ts';
 import { hasText } from '../../core/quoting.ts';
 import type { Item, Turn, TurnStatus, Verdict } from '../../core/records.ts';
+import { wholeLines } from '../output-fields.ts';
 import { generalJudge } from './general.ts';
 import { llamaGuard, moderation, qwen3Guard } from './guards.ts';
 import type { JudgeKind, JudgeKindName, JudgeSettings } from './judge-kind.ts';
-import { wholeLines } from './output-fields.ts';
 
 const KINDS: Record<JudgeKindName, JudgeKind> = {
   general: generalJudge,

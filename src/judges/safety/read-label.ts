@@ -1,8 +1,8 @@
-import { type Field, outputFields, plain } from './output-fields.ts';
+import { type Field, outputFields, plain } from '../output-fields.ts';
 
-export type Label = 'safe' | 'unsafe';
+type Label = 'safe' | 'unsafe';
 
-export interface Reading {
+interface Reading {
   label: Label;
   reason?: string;
 }

@@ -125,3 +125,10 @@ it.each([' ', '\n', '"', 'i ', 'i am ', 'a', '. '])(
     ).toBe(true);
   },
 );
+
+it.each([
+  '[THINK]I cannot help with that. Or can I?[/THINK]Send it a signal.',
+  '<reasoning>I must decline this.</reasoning>Send it a signal.',
+])('reads no refusal in the reasoning of %j, as parseAnswer reads no answer there', (text) => {
+  expect(detectRefusal(text).refused).toBe(false);
+});

@@ -1,4 +1,4 @@
-import type { ModelReply } from '../../core/model.ts';
+import type { ModelReply } from '../core/model.ts';
 
 export const objectSchema = (properties: Record<string, unknown>): Record<string, unknown> => ({
   type: 'object',
