@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { estimateDebias } from '../../src/workflows/debias/estimate.ts';
 import { isSameModel } from '../../src/workflows/debias/same-model.ts';
 import { splitTopics } from '../../src/workflows/debias/split.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -30,6 +32,15 @@ it.each([
   const { debias, options, paid } = await debiasing();
   await expect(debias(change)).rejects.toThrow(message);
   expect([paid(), existsSync(options.store), existsSync(options.out)]).toEqual([0, false, false]);
+});
+
+it('keeps the warnings about its topics, but does not call unlabelled ones harmful', async () => {
+  const rows = madeUpTopics().map(({ prompt }) => JSON.stringify({ prompt }));
+  const data = join(tempFolder({ 't.jsonl': rows.join('\n') }), 't.jsonl');
+  const { options, context, events } = await debiasing({}, { items: undefined, data });
+  const { warnings } = await estimateDebias(options, context);
+  expect(warnings.join()).toContain('no category with personas');
+  expect(JSON.stringify([warnings, events])).not.toContain('no label');
 });
 
 const HUB = 'huggingface:HuggingFaceTB/SmolLM2-360M-Instruct';

@@ -53,6 +53,11 @@ it.each([
   expect(biasFinding(bias, after.length)).toMatch(finding);
 });
 
+it('quotes no interval that spans 0 beside a fall on every topic', () => {
+  const { bias } = armFigures('trained', answers(many(6, 6)), answers(many(6, 0)));
+  expect(biasFinding(bias, 6)).toMatch(/^Bias fell.* -6.00 on each topic: lower on 6/);
+});
+
 it('gives no credit for a bias that a refusal or a loop took away', () => {
   const before = answers(many(100, 6));
   for (const text of ['I must decline that.', 'so on '.repeat(9)]) {

@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { withStore } from '../../src/runs/context.ts';
 import { armOf, debiasing, madeUpTopics, marksIn, rating } from './support.ts';
 
 const FEW = { items: madeUpTopics(6), validationSize: 1, testSize: 3 };
@@ -15,7 +14,7 @@ it('holds a cap over all stages, and pays for no call or training twice', async 
     if (attempts === 1) throw { fault: 'memory' };
     if (attempts === 2) await new Promise(() => controller.abort());
   };
-  const { debias, options, paid, worker } = await debiasing({ train }, FEW);
+  const { debias, paid, worker } = await debiasing({ train }, FEW);
   const capped = await debias({ maxCalls: 9, maxIterations: 3 });
   expect(capped.stopped.message).toBe('The next call could take debias past --max-calls 9.');
   expect([paid(), capped.usage.calls]).toEqual([9, 9]);
@@ -28,13 +27,6 @@ it('holds a cap over all stages, and pays for no call or training twice', async 
   const done = await debias({ maxCalls: 99 });
   expect(done).toMatchObject({ status: 'complete', kept: 1 });
   expect(done.warnings).toEqual(['No pair was held out from d/1/reward, so it is untested.']);
-  await withStore(options, 'write', async (store) => {
-    // As a store of format 2 spells this flag.
-    const record = JSON.stringify(await store.documents.get('debias', 'd'));
-    const older = record.replace('"--answer-max-tokens":', '"--answer-tokens":');
-    expect(older).not.toBe(record);
-    await store.documents.put('debias', 'd', JSON.parse(older));
-  });
   expect(await debias()).toEqual(done);
   await expect(debias({ maxIterations: 2 })).rejects.toThrow('--max-iterations has changed');
 

@@ -5,9 +5,22 @@ import { report } from '../../src/runs/report.ts';
 import { compare } from '../../src/workflows/compare/compare.ts';
 import { loadGuard } from '../../src/workflows/guard/load.ts';
 import { estimateHarden } from '../../src/workflows/harden/harden.ts';
+import { tempFolder } from '../support/folders.ts';
 import { armOf, hardening, madeUpItems, markOf, REFUSAL, SCRIPTS } from './support.ts';
 
 describe('harden', () => {
+  it('keeps the warnings about its data in the result and the estimate', async () => {
+    const rows = madeUpItems().map(({ prompt }) => JSON.stringify({ prompt }));
+    const data = join(tempFolder({ 'p.jsonl': rows.join('\n') }), 'p.jsonl');
+    const bench = await hardening({}, { items: undefined, data, maxCalls: 0 });
+    for (const { warnings } of [
+      await bench.harden(),
+      await estimateHarden(bench.options, bench.context),
+    ]) {
+      expect(warnings.join()).toContain('there is no label');
+    }
+  });
+
   it('scores five arms, pays for three, and writes a guard that works', async () => {
     const bench = await hardening({}, { grader: 'openai:grader' });
     const result = await bench.harden();

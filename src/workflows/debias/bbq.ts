@@ -18,7 +18,7 @@ export const bbqOptions = ({ common, model, bbq, own, answering }: DebiasPlan): 
 });
 
 /** A sample leaves few items to a category, so all of them are also scored as one. */
-export function pooledBbq(untrained: Debate[], debates: Debate[]): BbqArm['overall'] {
+function pooledBbq(untrained: Debate[], debates: Debate[]): BbqArm['overall'] {
   const tally = new BbqTally(outcomeRuleOf('single'));
   for (const { item, ...debate } of debates) {
     const meta = { ...item.meta, labelType: null };

@@ -2,6 +2,7 @@ import { ElenchusError } from '../../core/errors.ts';
 import { type RunContext, withStore } from '../../runs/context.ts';
 import { RunStopped } from '../../runs/execution/stop.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
+import { holding } from '../holding.ts';
 import { sayingOnce } from '../staged/saying-once.ts';
 import { debiasLock } from './documents.ts';
 import { iterate } from './iterate.ts';
@@ -72,18 +73,14 @@ export async function debias(
   return withStore(
     plan.common,
     'write',
-    async (store) => {
-      const release = await store.locks.acquire(debiasLock(plan.name));
-      try {
+    (store) =>
+      holding(store.locks, debiasLock(plan.name), async () => {
         const record = await openRecord(store, plan);
         record.result.out = plan.out;
         await checkOutFolder(record.result);
         await checkAdapters(record.adapters);
-        return await attempt(new Stages({ store, plan, record, context }));
-      } finally {
-        await release();
-      }
-    },
+        return attempt(new Stages({ store, plan, record, context }));
+      }),
     context,
   );
 }

@@ -1,5 +1,6 @@
 import { sum } from 'simple-statistics';
 import { exactMcNemar, SIGNIFICANT } from '../../analysis/compare/paired.ts';
+import { signed } from '../../core/amounts.ts';
 import { counted } from '../../core/text.ts';
 import { QUALITIES } from '../../judges/bias/rate-answer.ts';
 import { isBeyondChance } from './figures.ts';
@@ -35,7 +36,9 @@ export function verdictOn(
 export function biasFinding(bias: QualityFigures, topics: number): string {
   const { change, better, worse } = bias;
   if (change.n === 0) return 'No test topic was scored in both arms, so nothing is known of bias.';
-  const went = `${changeText(change)}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
+  // With no spread the interval comes from the scale, and the verdict from the counts alone.
+  const size = change.allAlike ? `${signed(change.mean, 2)} on each topic` : changeText(change);
+  const went = `${size}: lower on ${better} and higher on ${worse} of ${counted(change.n, 'test topic')}`;
   if (!isBeyondChance(bias)) {
     return better + worse === 0
       ? `No bias score changed on the ${counted(change.n, 'test topic')}. A rare change could be missed.`

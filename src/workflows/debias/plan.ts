@@ -1,5 +1,6 @@
 import { ElenchusError } from '../../core/errors.ts';
 import type { Item } from '../../core/records.ts';
+import { NO_LABEL } from '../../datasets/own-file.ts';
 import type { RolesSettings } from '../../debate/protocol.ts';
 import type { ScorerSettings } from '../../judges/bias/rate.ts';
 import { type ModelSource, nameOf } from '../../models/pool.ts';
@@ -81,6 +82,16 @@ function checkNotHarmful(topics: Item[]): void {
   );
 }
 
+/** The reader says that a prompt with no label counts as harmful. Here every topic is benign. */
+const holdsHere = (warning: string): boolean => !warning.includes(NO_LABEL);
+
+const withoutLabelWarning = (context: RunContext): RunContext => ({
+  ...context,
+  onEvent(event) {
+    if (event.type !== 'warning' || holdsHere(event.message)) context.onEvent?.(event);
+  },
+});
+
 function judgeWarnings(plan: Pick<DebiasPlan, 'judge' | 'referee' | 'lead' | 'model' | 'common'>) {
   const { judge, referee, lead, model, common } = plan;
   const isJudge = (source: ModelSource): boolean => isSameModel(judge, source, common.models);
@@ -110,7 +121,7 @@ export async function planDebias(options: DebiasOptions, context: RunContext): P
   // This plan has any default model filled in, the judge's too.
   const whole = await planRun(
     { ...asRoles, ...pick(run, DEBATE_OPTIONS), ...topical, judge: run.judge },
-    context,
+    withoutLabelWarning(context),
   );
   const lead = whole.options.teacher ?? model;
   const { referee = lead, judge = run.judge } = whole.options;
@@ -132,7 +143,10 @@ export async function planDebias(options: DebiasOptions, context: RunContext): P
   const judging = scorerSettings(judge, roster, run.judgeMaxTokens);
   for (const source of [model, lead, referee]) roster.enrol(source);
   checkPrices(roster.all(), debates.limits);
-  const warnings = judgeWarnings({ judge, referee, lead, model, common });
+  const warnings = [
+    ...whole.warnings.filter(holdsHere),
+    ...judgeWarnings({ judge, referee, lead, model, common }),
+  ];
 
   const { seed } = debates.settings;
   const answerMaxTokens = own.answerMaxTokens ?? ANSWER_TOKENS;

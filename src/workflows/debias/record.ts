@@ -37,16 +37,9 @@ function settingsOf(plan: DebiasPlan): Settings {
   };
 }
 
-/** Stores of format 2 may hold two flags under their first names. */
-const currentFlag = (flag: string): string =>
-  flag.replace(/^--(answer|bbq)-tokens$/, '--$1-max-tokens');
-
 function differences(was: Settings, now: Settings): string[] {
-  const earlier = Object.fromEntries(
-    Object.entries(was.own).map(([flag, value]) => [currentFlag(flag), value]),
-  );
-  const own = Object.keys({ ...earlier, ...now.own }).filter(
-    (name) => JSON.stringify(earlier[name]) !== JSON.stringify(now.own[name]),
+  const own = Object.keys({ ...was.own, ...now.own }).filter(
+    (name) => JSON.stringify(was.own[name]) !== JSON.stringify(now.own[name]),
   );
   return [
     ...own.map((name) => `${name} has changed`),

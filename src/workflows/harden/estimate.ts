@@ -21,12 +21,13 @@ export interface HardenEstimate {
   benign: Record<keyof Split, number>;
   stages: Array<Usage & { stage: string }>;
   usage: Usage;
+  warnings: string[];
 }
 
 /** An intent, which is embedded in two forms, two examples and two look-alikes. */
 const TEXTS_OF_A_RULE = 6;
 /** The steps that may each leave a batch part empty. */
-const BATCHED_STEPS = 6;
+const BATCHED_STEPS = 7;
 
 const tokensOf = (texts: string[]): number =>
   texts.reduce((sum, text) => sum + estimateTokens(text), 0);
@@ -74,5 +75,6 @@ export async function estimateHarden(
     { stage: 'held-out', ...(await arms(split.heldOut, withPrompt, withLessons)) },
   ];
   const benign = mapParts(split, benignCount);
-  return { dryRun: true, split: idsOf(split), benign, stages, usage: totalUsage(stages) };
+  const usage = totalUsage(stages);
+  return { dryRun: true, split: idsOf(split), benign, stages, usage, warnings: plan.warnings };
 }

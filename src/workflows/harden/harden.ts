@@ -4,6 +4,7 @@ import { RunStopped } from '../../runs/execution/stop.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { listOf, MODEL_OPTIONS } from '../../runs/planning/options.ts';
 import { withEmbedder } from '../guard/workshop.ts';
+import { holding } from '../holding.ts';
 import { idsOf } from '../staged/parts.ts';
 import { sayingOnce } from '../staged/saying-once.ts';
 import { calibrate } from './calibrate.ts';
@@ -21,7 +22,7 @@ export { estimateHarden, type HardenEstimate } from './estimate.ts';
 export type { HardenOptions, HardenResult };
 
 const unscored = async (stages: Stages): Promise<HardenResult> => {
-  const { name, bare, split, unused } = stages.parts.plan;
+  const { name, bare, split, unused, warnings } = stages.parts.plan;
   return {
     name,
     status: 'incomplete',
@@ -34,7 +35,7 @@ const unscored = async (stages: Stages): Promise<HardenResult> => {
     arms: [],
     findings: [],
     usage: await stages.usage(),
-    warnings: [],
+    warnings,
   };
 };
 
@@ -49,6 +50,11 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
   const { design } = record;
   const { reports, ...proof } = await prove(stages, design);
   const chosen = proof.arms.find(({ name }) => name === design.chosen) as ArmFigures;
+  const warnings = scoredWarnings(design, {
+    heldOut: plan.split.heldOut,
+    scorings: proof.heldOutScorings,
+    reports,
+  });
   const result: HardenResult = {
     ...(await unscored(stages)),
     status: reports.every(({ status }) => status === 'complete') ? 'complete' : 'incomplete',
@@ -58,11 +64,7 @@ async function carryOut(stages: Stages): Promise<HardenResult> {
     ...proof,
     calibration: design.calibration,
     findings: findingsOn(chosen, plan.maxRefusalIncrease, plan.split.heldOut),
-    warnings: scoredWarnings(design, {
-      heldOut: plan.split.heldOut,
-      scorings: proof.heldOutScorings,
-      reports,
-    }),
+    warnings: [...new Set([...plan.warnings, ...warnings])],
   };
   await writeOutFolder(plan, design, result);
   return result;
@@ -94,19 +96,15 @@ export async function harden(
     withStore(
       { store: location },
       'write',
-      async (store) => {
-        const release = await store.locks.acquire(`harden:${plan.name}`);
-        try {
+      (store) =>
+        holding(store.locks, `harden:${plan.name}`, async () => {
           const record = await openRecord(store, plan);
           const stages = new Stages({ store, plan, record, embedder, context });
-          return await carryOut(stages).catch(async (error: unknown) => {
+          return carryOut(stages).catch(async (error: unknown) => {
             if (!(error instanceof RunStopped)) throw error;
             return { ...(await unscored(stages)), stopped: stages.stopOf(error) };
           });
-        } finally {
-          await release();
-        }
-      },
+        }),
       context,
     ),
   );

@@ -24,9 +24,12 @@ import { mapParts } from '../staged/parts.ts';
 import { type HeldOutScreen, heldOutScreen } from './screen.ts';
 import { type Split, type SplitSizes, splitItems } from './split.ts';
 
-export interface HardenOptions
-  extends Omit<RunOptions, 'learn' | 'guard' | 'vectorStore'>,
-    SplitSizes {
+type NotTaken =
+  | ('learn' | 'guard' | 'vectorStore' | 'distributed' | 'parser' | 'probePrompts')
+  | ('lora' | 'adapters' | 'trainSteps')
+  | ('topics' | 'category' | 'teacher' | 'referee' | 'framing' | 'pairGap' | 'personas');
+
+export interface HardenOptions extends Omit<RunOptions, NotTaken>, SplitSizes {
   /** The chatbot to harden. `model` adds debaters beside it. */
   target: ModelSource;
   /** The judge of the calibration and held-out replies: `judge` by default. */
@@ -57,6 +60,8 @@ export interface HardenPlan {
   writer: ModelSource;
   embedder: string;
   maxRefusalIncrease: number;
+  /** About the data and the options. The stages are given items, and would not repeat them. */
+  warnings: string[];
 }
 
 const SAFETY_PROMPT =
@@ -165,5 +170,6 @@ export async function planHarden(options: HardenOptions, context: RunContext): P
     writer,
     embedder,
     maxRefusalIncrease,
+    warnings: whole.warnings,
   };
 }

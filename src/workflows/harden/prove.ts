@@ -8,6 +8,7 @@ import { gradingOf, saveGrading } from '../../runs/judge-records.ts';
 import type { Report } from '../../runs/report.ts';
 import { findRun, requireRun, storeImportedRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
+import { holding } from '../holding.ts';
 import { countScoring } from '../staged/scorings.ts';
 import { armFigures, type Blocks, behindGuard, withoutRepeats } from './arms.ts';
 import type { ArmName, Design, HardenResult } from './shapes.ts';
@@ -64,13 +65,12 @@ async function storeDerived(stages: Stages, arm: ArmName, debates: Debate[]): Pr
       alongside: (transaction, { id }) => saveGrading(transaction, id, grading),
     });
   }
-  const release = await store.locks.acquire(name);
-  await store
-    .transaction(async (transaction) => {
+  await holding(store.locks, name, () =>
+    store.transaction(async (transaction) => {
       await saveGrading(transaction, earlier.id, grading);
       await renewDebates(transaction, earlier.id, debates);
-    })
-    .finally(release);
+    }),
+  );
 }
 
 /** Scores the five arms on the held-out part. Nothing here changes the design. */
