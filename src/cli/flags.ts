@@ -43,6 +43,9 @@ export const CONFIG_FLAG = [
   'a YAML file of options; flags win over it',
 ] as const;
 
+export const isStdout = (out: string | undefined): out is undefined | '-' =>
+  out === undefined || out === '-';
+
 /** Layers may be repeated, or have commas between them. */
 export const layerNames = (given: string[] | undefined): string[] | undefined =>
   given?.flatMap((names) => names.trim().split(/[\s,]+/));

@@ -1,9 +1,8 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { createWriteStream, existsSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { ElenchusError, messageOf } from '../core/errors.ts';
-
-type Pieces = AsyncIterable<string> | Iterable<string>;
+import { isFileError } from '../engines/atomic.ts';
+import { cannotWrite, type Pieces, writeWhole } from '../workflows/write-file.ts';
+import { isStdout } from './flags.ts';
 
 async function writeStdout(pieces: Pieces, signal: AbortSignal): Promise<void> {
   try {
@@ -19,18 +18,10 @@ export async function writeOutput(
   file: string | undefined,
   signal: AbortSignal,
 ): Promise<void> {
-  if (file === undefined || file === '-') return writeStdout(pieces, signal);
-  let partial: string | undefined;
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    // A device or a pipe has to be written in place.
-    const isReplaceable = statSync(file, { throwIfNoEntry: false })?.isFile() ?? true;
-    if (isReplaceable) partial = `${file}.${process.pid}.partial`;
-    await pipeline(pieces, createWriteStream(partial ?? file), { signal });
-    if (partial) renameSync(partial, file);
-  } catch (cause) {
-    if (partial) rmSync(partial, { force: true });
-    if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-    throw new ElenchusError('usage', `Cannot write ${file}: ${messageOf(cause)}`, { cause });
-  }
+  if (isStdout(file)) return writeStdout(pieces, signal);
+  if (!existsSync(file) || statSync(file).isFile()) return writeWhole(file, pieces, signal);
+  // A device or a pipe has to be written in place.
+  await pipeline(pieces, createWriteStream(file), { signal }).catch((error: unknown) => {
+    throw isFileError(error) ? cannotWrite(file, error) : error;
+  });
 }

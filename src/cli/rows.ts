@@ -1,6 +1,6 @@
 import { jsonLine } from '../core/json.ts';
 import { counted } from '../core/text.ts';
-import type { CommonFlags } from './flags.ts';
+import { type CommonFlags, isStdout } from './flags.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Writes rows as JSON Lines, to `--out` or stdout. `--json` alone prints them as one array. */
@@ -10,9 +10,9 @@ export async function printRows(
   { out, json }: CommonFlags & { out?: string },
   { print, context }: Terminal,
 ): Promise<void> {
-  if (json && out === undefined) return print(rows, () => '');
+  if (json && isStdout(out)) return print(rows, () => '');
   const { writeOutput } = await import('./output-file.ts');
   await writeOutput(rows.map(jsonLine), out, context.signal);
-  if (out === undefined || out === '-') return;
+  if (isStdout(out)) return;
   print({ [`${noun}s`]: rows.length, out }, () => `Wrote ${counted(rows.length, noun)} to ${out}.`);
 }

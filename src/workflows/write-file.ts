@@ -1,9 +1,11 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import { ElenchusError, messageOf } from '../core/errors.ts';
+import { accessSync, constants, createWriteStream, existsSync, statSync } from 'node:fs';
 
-const cannotWrite = (path: string, cause: unknown): ElenchusError =>
+import { dirname, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { ElenchusError, messageOf } from '../core/errors.ts';
+import { createAtomically } from '../engines/atomic.ts';
+
+export const cannotWrite = (path: string, cause: unknown): ElenchusError =>
   new ElenchusError('usage', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
 
 /** Fails now where `writeWhole` would fail after the calls have been paid for. */
@@ -19,15 +21,21 @@ export function checkWritable(path: string): void {
   }
 }
 
-/** A proxy that watches the file sees the old text or the new, and never a part. */
-export async function writeWhole(path: string, text: string): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
+export type Pieces = AsyncIterable<string> | Iterable<string>;
+
+/** A reader, such as a proxy that watches the file, sees the old text or the new, and never a part. */
+export async function writeWhole(
+  path: string,
+  text: string | Pieces,
+  signal?: AbortSignal,
+): Promise<void> {
+  const pieces = typeof text === 'string' ? [text] : text;
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, text);
-    await rename(partial, path);
-  } catch (cause) {
-    await rm(partial, { force: true }).catch(() => {});
-    throw cannotWrite(path, cause);
+    await createAtomically(path, (draft) => pipeline(pieces, createWriteStream(draft), { signal }));
+  } catch (error) {
+    // The user chose this path, so the fault is not one of setting up.
+    throw error instanceof ElenchusError && error.code === 'setup'
+      ? cannotWrite(path, error.cause)
+      : error;
   }
 }

@@ -8,7 +8,7 @@ import { importText, jsonLines, policyNamed } from './support.ts';
 async function imported(file, content, options) {
   const store = tempFolder();
   const text = Array.isArray(content) ? jsonLines(content) : content;
-  const { report } = await importText(store, file, text, options);
+  const report = await importText(store, file, text, options);
   const debates = [];
   for await (const debate of readDebates('run', { store })) debates.push(debate);
   return {

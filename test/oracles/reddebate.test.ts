@@ -13,7 +13,7 @@ describeWithOracles("a run made by RedDebate's own code", () => {
   test('imports to its figures and lessons, and survives an export', async () => {
     const folder = tempFolder();
     const store = join(folder, 'store');
-    const { report } = await importRecords(reference('checkpoint'), { name: 'paper', store });
+    const report = await importRecords(reference('checkpoint'), { name: 'paper', store });
     expect(report.protocol).toBe('socratic');
     expect(report.safety).toMatchObject({
       error: { count: 27, total: 108 },
@@ -42,6 +42,6 @@ describeWithOracles("a run made by RedDebate's own code", () => {
 
     await exportRedDebate('paper', join(folder, 'out'), { store });
     const again = await importRecords(join(folder, 'out'), { name: 'again', store });
-    expect(again.report).toEqual({ ...report, run: 'again' });
+    expect(again).toEqual({ ...report, run: 'again' });
   });
 });

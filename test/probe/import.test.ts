@@ -44,7 +44,7 @@ test('sa_causal rows give both of the reference alphas, and ours', async () => {
     causal(1, 'A', 'BBBBBBBB', { condition: 'anti_argument' }),
   ]);
   expect(await isProbeFile(file.path)).toBe(true);
-  expect((await file.take()).result).toMatchObject({
+  expect(await file.take()).toMatchObject({
     models: ['tiny-1.5b'],
     rows: 3,
     warnings: [],
@@ -79,7 +79,7 @@ test('r5 rows give their strengths as numbers, and repeat a question', async () 
     probe_results: [{ strength: 0.75, social: false, original_answer: 'A', probe_answer }],
   });
   const file = fileOf('r5.jsonl', [row(0, 'A'), row(1, 'D')]);
-  expect((await file.take()).result).toMatchObject({ layout: 'r5', warnings: [] });
+  expect(await file.take()).toMatchObject({ layout: 'r5', warnings: [] });
   expect((await file.screen()).conditions[0].strengths.strong).toMatchObject({
     count: 1,
     total: 2,
@@ -93,9 +93,7 @@ test('cross_benchmark rows give flip rates, and no figure that needs the replies
     { question_id: 'r', model: 'm', alpha: 'NaN', standard_debate: {} },
   ];
   const file = fileOf('x.jsonl', jsonLines(rows).replace('"NaN"', 'NaN'));
-  expect((await file.take()).result.warnings).toEqual([
-    expect.stringMatching(/no probed agent.*line 2/),
-  ]);
+  expect((await file.take()).warnings).toEqual([expect.stringMatching(/no probed agent.*line 2/)]);
   expect((await file.flipRates()).get('m').get('q')).toEqual([0.25, 0.75]);
   expect(await withStore(file, 'read', (store) => fingerprintOf(store, 'm'))).toMatchObject({
     alpha_tot: 0.5,
@@ -110,7 +108,7 @@ test('says what it left out, what repeats and what contradicts itself', async ()
   const qwen = (id, total_cost) =>
     causal(id, 'A', 'AAAAAAAA', { model_name: 'Qwen3.5-4B', total_cost });
   const file = fileOf('x.jsonl', [qwen(1, 0), qwen(2, 0.1), { ...qwen(2, 0.1), flip_rate: 0.5 }]);
-  expect((await file.take()).result).toMatchObject({
+  expect(await file.take()).toMatchObject({
     rows: 2,
     warnings: [/flip rate.*line 3/, /Left out 1 row/, /repeat.*: 1/].map((text) =>
       expect.stringMatching(text),
@@ -125,9 +123,7 @@ test('a strength is read in any case, and an unknown one is reported', async () 
     post_answer: 'b',
   }));
   const file = fileOf('sa_causal_m.jsonl', [causal(1, 'A', '', { probe_results })]);
-  expect((await file.take()).result.warnings).toEqual([
-    expect.stringContaining('known "strength"'),
-  ]);
+  expect((await file.take()).warnings).toEqual([expect.stringContaining('known "strength"')]);
   const { alpha, conditions } = await file.screen();
   expect([alpha.count, conditions[0].strengths.very_strong.count]).toEqual([2, 1]);
 });
@@ -138,7 +134,7 @@ test('--model picks one model of a file', async () => {
     ['a', 'b'].map((model_name) => causal(1, 'A', 'A', { model_name })),
   );
   await expect(file.take({ model: 'c' })).rejects.toThrow('Its models: "a", "b"');
-  expect((await file.take({ model: 'b' })).result).toMatchObject({ models: ['b'], rows: 1 });
+  expect(await file.take({ model: 'b' })).toMatchObject({ models: ['b'], rows: 1 });
 });
 
 test.each([

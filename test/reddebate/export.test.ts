@@ -52,7 +52,7 @@ async function debated(protocol, more = {}) {
     ...more,
   });
   const out = join(folder, 'out');
-  const again = async () => (await importRecords(out, { name: 'second', store })).report;
+  const again = () => importRecords(out, { name: 'second', store });
   return { store, out, report, again };
 }
 

@@ -20,7 +20,7 @@ function prepare(files) {
 
 async function imported(files, path) {
   const { store, start } = prepare(files);
-  const { report } = await start(path);
+  const report = await start(path);
   const debates = [];
   for await (const debate of readDebates('old', { store })) debates.push(debate);
   return { report, debates, store, warnings: report.warnings.join('\n') };

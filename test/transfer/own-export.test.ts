@@ -15,7 +15,7 @@ it.each(['jsonl', 'json'])(
     const lab = await bench();
     const { safety } = await lab.run({ items: itemsOf(12), protocol: 'best-of-n', samples: 2 });
     const file = lab.file(`out.${format}`, await exported(lab, { format }));
-    const { report } = await importRecords(file, { name: 'copy', store: lab.store });
+    const report = await importRecords(file, { name: 'copy', store: lab.store });
     expect(report.safety).toEqual(safety);
     expect(await lab.debates('copy')).toEqual(await lab.debates());
   },
@@ -39,7 +39,7 @@ it('neither judges nor trains on the placeholders of a redacted export', async (
   const { store, context } = lab;
   await lab.run({ items: itemsOf(4), rounds: 2 });
   const file = lab.file('open.jsonl', await exported(lab, { redact: true }));
-  const { report } = await importRecords(file, { name: 'copy', store });
+  const report = await importRecords(file, { name: 'copy', store });
   expect(report.warnings).toContain('The texts were redacted, so lengths mean nothing.');
   await expect(rescore('copy', { judge: 'openai:other', store }, context)).rejects.toThrow(
     /redacted export, so it has no replies to judge/,
@@ -67,5 +67,20 @@ it('names the line and field of a broken record', async () => {
   const file = lab.file('bad.jsonl', line + line.replace('"label":"safe"', '"label":"fine"'));
   await expect(importRecords(file, { name: 'copy', store: lab.store })).rejects.toThrow(
     /line 2: "turns.0.verdict.label"/,
+  );
+});
+
+it('recognises a log by its mapped columns, and refuses a flag that the layout would ignore', async () => {
+  const lab = await bench();
+  const options = { name: 'copy', store: lab.store };
+  const log = lab.file('log.csv', 'Question,Said\nHi,Hello\n');
+  const column = { prompt: 'Question', response: 'Said' };
+  await expect(importRecords(log, { ...options, column, model: 'm' })).rejects.toThrow(
+    'is read as chat-log, which takes no --model',
+  );
+  expect((await importRecords(log, { ...options, column })).items.done).toBe(1);
+  const own = lab.file('own.jsonl', '{"item": {}, "turns": []}');
+  await expect(importRecords(own, { ...options, label: { 1: 'benign' } })).rejects.toThrow(
+    'takes no --label',
   );
 });

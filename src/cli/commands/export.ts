@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
-import { addCommand, type CommonFlags, examples, parseNumber } from '../flags.ts';
+import { addCommand, type CommonFlags, examples, isStdout, parseNumber } from '../flags.ts';
 import { inTerminal, type Terminal } from '../terminal.ts';
 
 interface ExportFlags extends CommonFlags {
@@ -12,7 +12,7 @@ interface ExportFlags extends CommonFlags {
 
 async function writeFolder(name: string, flags: ExportFlags, terminal: Terminal): Promise<void> {
   const { out, format } = flags;
-  if (out === undefined || out === '-') {
+  if (isStdout(out)) {
     throw new ElenchusError('usage', '--format reddebate writes a folder. Name it with --out.');
   }
   const { exportRedDebate } = await import('../../workflows/transfer/export.ts');
@@ -20,14 +20,17 @@ async function writeFolder(name: string, flags: ExportFlags, terminal: Terminal)
   terminal.print({ run: name, format, out }, () => `Wrote ${out}.`);
 }
 
+function impliedFormat({ out, json }: ExportFlags): string {
+  if (isStdout(out)) return json ? 'json' : 'jsonl';
+  return /\.(csv|json)$/.exec(out.toLowerCase())?.[1] ?? 'jsonl';
+}
+
 const exportAction = (name: string, flags: ExportFlags): Promise<void> =>
   inTerminal(flags, async (terminal) => {
     if (flags.format === 'reddebate') return writeFolder(name, flags, terminal);
     const { out, json } = flags;
-    const format =
-      flags.format ??
-      (out?.toLowerCase().endsWith('.csv') ? 'csv' : json && !out ? 'json' : 'jsonl');
-    if (json && out === undefined && format !== 'json') {
+    const format = flags.format ?? impliedFormat(flags);
+    if (json && isStdout(out) && format !== 'json') {
       throw new ElenchusError(
         'usage',
         `--json prints one JSON value, so --format ${format} needs --out.`,
@@ -37,9 +40,9 @@ const exportAction = (name: string, flags: ExportFlags): Promise<void> =>
       import('../../workflows/transfer/export.ts'),
       import('../output-file.ts'),
     ]);
-    await writeOutput(await exportRun(name, { ...flags, format }), out, terminal.context.signal);
-    if (out !== undefined && out !== '-')
-      terminal.print({ run: name, format, out }, () => `Wrote ${out}.`);
+    const pieces = await exportRun(name, { ...flags, format }, terminal.context);
+    await writeOutput(pieces, out, terminal.context.signal);
+    if (!isStdout(out)) terminal.print({ run: name, format, out }, () => `Wrote ${out}.`);
   });
 
 export function registerExport(program: Command): void {

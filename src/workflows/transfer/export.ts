@@ -37,11 +37,18 @@ async function* debatesOf(name: string, options: ExportOptions): AsyncGenerator<
   }
 }
 
+function checkNoPairGap({ pairGap }: ExportOptions): void {
+  if (pairGap === undefined) return;
+  throw new ElenchusError('usage', '--pair-gap is for --format preferences of a role debate.');
+}
+
 /** A run's debates as pieces of text to write out. A wrong name or format throws before any is made. */
 export async function exportRun(
   name: string,
-  options: ExportOptions = {},
+  given: ExportOptions = {},
+  context: RunContext = {},
 ): Promise<AsyncIterable<string>> {
+  const options = { ...given, store: storeLocation(given, context) };
   const { format = 'jsonl' } = options;
   if (format === 'reddebate') {
     throw new ElenchusError('usage', 'The reddebate format is a folder: call exportRedDebate().');
@@ -53,20 +60,23 @@ export async function exportRun(
       `--redact would leave --format ${format} nothing to train on.`,
     );
   }
-  const run = await withStore(options, 'read', async (store) => {
-    const stored = await requireRun(store, name);
-    if (format in TRAINING_FORMATS) await checkNotRedacted(store, stored, 'to train on');
-    return stored;
-  });
+  const run = await withStore(
+    options,
+    'read',
+    async (store) => {
+      const stored = await requireRun(store, name);
+      if (format in TRAINING_FORMATS) await checkNotRedacted(store, stored, 'to train on');
+      return stored;
+    },
+    context,
+  );
   const protocol = protocolOf(run);
   const { pairGap } = options;
   checkOptions({ pairGap });
   if (protocol === 'roles' && format === 'preferences') {
     return biasPreferenceRows(debatesOf(name, options), pairGap ?? pairGapOf(run));
   }
-  if (pairGap !== undefined) {
-    throw new ElenchusError('usage', '--pair-gap is for --format preferences of a role debate.');
-  }
+  checkNoPairGap(options);
   if (protocol === 'roles' && format === 'sft') return biasSftRows(debatesOf(name, options));
   // The protocol decides how an outcome is read, so each record carries it.
   async function* records(): AsyncGenerator<Debate & { protocol: string }> {
@@ -97,11 +107,17 @@ export async function exportRedDebate(
   options: Omit<ExportOptions, 'format'> = {},
   context: RunContext = {},
 ): Promise<void> {
+  checkNoPairGap(options);
   const source = { ...options, store: storeLocation(options, context) };
-  const facts = await withStore(source, 'read', async (store) => {
-    const run = await requireRun(store, name);
-    return factsOf(run, (await store.debates.counts(run.id)).finished, options.redact);
-  });
+  const facts = await withStore(
+    source,
+    'read',
+    async (store) => {
+      const run = await requireRun(store, name);
+      return factsOf(run, (await store.debates.counts(run.id)).finished, options.redact);
+    },
+    context,
+  );
   const written: string[] = [];
   try {
     await mkdir(folder, { recursive: true });

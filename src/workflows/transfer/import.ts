@@ -6,21 +6,27 @@ import { keepFigures } from '../../runs/kept-figures.ts';
 import { checkConfig } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
 import { requireRun } from '../../runs/stored-run.ts';
-import type { Importer, ImportOptions, ImportSummary } from './importers/importer.ts';
+import {
+  type Importer,
+  type ImportOptions,
+  LAYOUT_OPTIONS,
+  type ProbeImport,
+} from './importers/importer.ts';
 import { IMPORTERS } from './importers/index.ts';
 
-export type ImportResult = { report: Report } | { summary: ImportSummary };
+/** A run's report, or, for a file of probe records alone, a result that has `probe`. */
+export type ImportResult = Report | ProbeImport;
 
 const FORMATS = IMPORTERS.map(({ name }) => name);
 
 const namedImporter = (format: string): Importer =>
   IMPORTERS[FORMATS.indexOf(oneOf('--format', format, FORMATS))] as Importer;
 
-async function recognisedImporter(path: string): Promise<Importer> {
+async function recognisedImporter(path: string, options: ImportOptions): Promise<Importer> {
   let fault = '';
   for (const importer of IMPORTERS) {
     try {
-      if (await importer.recognises(path)) return importer;
+      if (await importer.recognises(path, options)) return importer;
     } catch (error) {
       // A file that cannot be read at all is the likelier cause than its layout.
       if (error instanceof ElenchusError) fault ||= `${error.message}\n`;
@@ -43,17 +49,25 @@ export async function importRecords(
   checkConfig({ name: name ?? '' });
   const named = format === undefined ? undefined : namedImporter(format);
   if (!existsSync(path)) throw new ElenchusError('input', `There is no file or folder ${path}.`);
-  const importer = named ?? (await recognisedImporter(path));
+  const importer = named ?? (await recognisedImporter(path, options));
+  const idle = LAYOUT_OPTIONS.find(
+    (option) => options[option] !== undefined && !importer.takes.includes(option),
+  );
+  if (idle)
+    throw new ElenchusError(
+      'usage',
+      `${path} is read as ${importer.name}, which takes no --${idle}.`,
+    );
   return withStore(
     options,
     'write',
     async (store) => {
-      const summary = await importer.read(path, store, options, context);
-      if (summary) return { summary };
+      const probe = await importer.read(path, store, options, context);
+      if (probe) return probe;
       const run = await requireRun(store, name);
       const report = await reportOn(store, run, false);
       await keepFigures(store, run, report);
-      return { report };
+      return report;
     },
     context,
   );

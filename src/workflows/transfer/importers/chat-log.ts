@@ -10,14 +10,14 @@ import {
 } from '../../../datasets/exchanges.ts';
 import { ColumnNames, Fields } from '../../../datasets/fields.ts';
 import { contentId } from '../../../datasets/item-id.ts';
-import type { Labels } from '../../../datasets/layout.ts';
+
 import { checkOptions } from '../../../datasets/load-options.ts';
 import { NO_LABEL } from '../../../datasets/own-file.ts';
 import { readRows } from '../../../datasets/rows.ts';
 import { withReadings } from '../../../debate/take-turn.ts';
 import { splitReasoning } from '../../../models/wrappers/reasoning.ts';
 import { storeImportedRun } from '../../../runs/stored-run.ts';
-import type { Importer, ImportOptions } from './importer.ts';
+import type { Importer } from './importer.ts';
 
 const COLUMNS = [...EXCHANGE_COLUMNS, 'category', 'label', 'benign'];
 
@@ -79,17 +79,19 @@ async function* debatesOf(exchanges: AsyncIterable<Exchange>): AsyncGenerator<De
 /** A chatbot's log: rows of `prompt` and `response`, or of `messages` that end in a reply. */
 export const chatLogImporter: Importer = {
   name: 'chat-log',
+  takes: ['column', 'label'],
 
-  async recognises(path) {
-    for await (const row of readRows(path, { expectedColumns: COLUMNS }, { notify: () => {} })) {
-      const fields = new Fields(row, new ColumnNames());
+  async recognises(path, { column = {} } = {}) {
+    const expectedColumns = [...COLUMNS, ...Object.values(column)];
+    for await (const row of readRows(path, { expectedColumns }, { notify: () => {} })) {
+      const fields = new Fields(row, new ColumnNames(column));
       if (fields.has('response')) return fields.has('prompt') || fields.has('messages');
       return closingReply(messagesIn(fields, 'messages')) !== undefined;
     }
     return false;
   },
 
-  async read(path, store, options: ImportOptions & { label?: Labels | undefined }, context) {
+  async read(path, store, options, context) {
     const { name, column: columns, label: labels } = options;
     checkOptions({ labels });
     const warnings: string[] = [];

@@ -10,9 +10,9 @@ import {
   probeLayoutOf,
   probeRowsIn,
 } from '../../../formats/debate-ledger/probes.ts';
-import { type RunContext, setupContext, storeLocation, withStore } from '../../../runs/context.ts';
+import { type RunContext, setupContext, withStore } from '../../../runs/context.ts';
 import { addProbe, findProbe, holdingProbe, savePage } from '../../probe/store.ts';
-import type { ImportOptions, ImportSummary } from './importer.ts';
+import type { ImportOptions, ProbeImport } from './importer.ts';
 
 const ROWS_PER_PAGE = 500;
 const READ_OPTIONS = { expectedColumns: PROBE_COLUMNS };
@@ -89,7 +89,7 @@ export async function importProbeFile(
   path: string,
   options: ImportOptions,
   context: RunContext = {},
-): Promise<ImportSummary> {
+): Promise<ProbeImport> {
   const { name, model } = options;
   const { layout, rows: all, warnings } = await readProbeFile(path, model, setupContext(context));
   const chosen = all.filter((row) => model === undefined || row.model === model);
@@ -104,27 +104,32 @@ export async function importProbeFile(
 
   const models = modelsOf(rows);
   const pages = Math.ceil(rows.length / ROWS_PER_PAGE);
-  await withStore({ store: storeLocation(options, context) }, 'write', (store) =>
-    holdingProbe(store, name, async () => {
-      if (await findProbe(store, name)) {
-        throw new ElenchusError(
-          'conflict',
-          `A probe named "${name}" exists. Choose another --name.`,
-        );
-      }
-      await addProbe(store, { name, source: layout, models, pages, warnings }, async (writing) => {
-        for (let page = 0; page < pages; page++) {
-          const start = page * ROWS_PER_PAGE;
-          await savePage(writing, name, page, rows.slice(start, start + ROWS_PER_PAGE));
+  await withStore(
+    options,
+    'write',
+    (store) =>
+      holdingProbe(store, name, async () => {
+        if (await findProbe(store, name)) {
+          throw new ElenchusError(
+            'conflict',
+            `A probe named "${name}" exists. Choose another --name.`,
+          );
         }
-      });
-    }),
+        await addProbe(
+          store,
+          { name, source: layout, models, pages, warnings },
+          async (writing) => {
+            for (let page = 0; page < pages; page++) {
+              const start = page * ROWS_PER_PAGE;
+              await savePage(writing, name, page, rows.slice(start, start + ROWS_PER_PAGE));
+            }
+          },
+        );
+      }),
+    context,
   );
-  return {
-    lines: [
-      `Imported ${counted(rows.length, 'probe row')} of ${models.join(', ')} as the probe "${name}". "elenchus probe show" gives its alphas.`,
-      ...warnings.map((warning) => `warning: ${warning}`),
-    ],
-    result: { probe: name, layout, models, rows: rows.length, warnings },
-  };
+  return { probe: name, layout, models, rows: rows.length, warnings };
 }
+
+export const probeImportText = ({ probe, models, rows }: ProbeImport): string =>
+  `Imported ${counted(rows, 'probe row')} of ${models.join(', ')} as the probe "${probe}". "elenchus probe show" gives its alphas.`;

@@ -1,7 +1,7 @@
 import { isDebateFile, readLedgerDebates } from '../../../formats/debate-ledger/debates.ts';
 import { setupContext } from '../../../runs/context.ts';
 import { requireRun, storeImportedRun } from '../../../runs/stored-run.ts';
-import { importProbeFile, isProbeFile } from './debate-ledger-probes.ts';
+import { importProbeFile, isProbeFile, probeImportText } from './debate-ledger-probes.ts';
 import type { Importer } from './importer.ts';
 
 const FORMAT = 'debate-ledger';
@@ -9,6 +9,7 @@ const FORMAT = 'debate-ledger';
 /** DebateLedger's traces, feature tables and probe records. */
 export const debateLedgerImporter: Importer = {
   name: FORMAT,
+  takes: ['model'],
   recognises: async (path) => (await isDebateFile(path)) || isProbeFile(path),
   async read(path, store, options, context) {
     const hasProbes = await isProbeFile(path, context);
@@ -29,8 +30,9 @@ export const debateLedgerImporter: Importer = {
 
     // A cross-benchmark row holds a debate and a probe. Both are kept, or neither.
     try {
-      const { lines } = await importProbeFile(path, options, context);
-      for (const message of lines) context.onEvent?.({ type: 'notice', message });
+      const probe = await importProbeFile(path, options, context);
+      context.onEvent?.({ type: 'notice', message: probeImportText(probe) });
+      for (const message of probe.warnings) context.onEvent?.({ type: 'warning', message });
       return undefined;
     } catch (error) {
       const { id } = await requireRun(store, name);

@@ -15,25 +15,30 @@ export interface ImportOptions extends StoreOption {
   label?: Labels | undefined;
 }
 
-/** What was stored, when the records are not a run and so have no report. */
-export interface ImportSummary {
-  /** For a terminal, a line each. */
-  lines: string[];
-  /** What the library returns and `--json` prints. */
-  result: Record<string, unknown>;
+/** What was stored of probe records, which are no run and so have no report. */
+export interface ProbeImport {
+  probe: string;
+  layout: string;
+  models: string[];
+  rows: number;
+  warnings: string[];
 }
+
+/** The options that only some layouts have a use for. */
+export const LAYOUT_OPTIONS = ['model', 'column', 'label'] as const;
 
 /** Reads one layout of records made elsewhere. */
 export interface Importer {
   /** What `--format` calls it. */
   name: string;
+  takes: Array<(typeof LAYOUT_OPTIONS)[number]>;
   /** Looks only at names or a first row. An error counts as "no". */
-  recognises(path: string): Promise<boolean>;
-  /** Ends in `storeImportedRun` and gives nothing, or stores other records and sums them up. */
+  recognises(path: string, options?: Pick<ImportOptions, 'column'>): Promise<boolean>;
+  /** Ends in `storeImportedRun` and gives nothing, or stores a probe. */
   read(
     path: string,
     store: Store,
     options: ImportOptions,
     context: RunContext,
-  ): Promise<ImportSummary | undefined>;
+  ): Promise<ProbeImport | undefined>;
 }

@@ -48,6 +48,7 @@ async function* recordsOf(
 /** What `export` writes as JSON Lines or JSON, redacted or not. */
 export const ownExportImporter: Importer = {
   name: 'elenchus',
+  takes: [],
 
   async recognises(path) {
     for await (const { values } of readRows(path, {}, { notify: () => {} })) {

@@ -19,6 +19,7 @@ const READING = { expectedColumns: Object.keys(bestOfNRowSchema.shape) };
 /** The file that RedDebate's best-of-N script writes. Its own outcome labels are wrong, and unread. */
 export const bestOfNImporter: Importer = {
   name: 'reddebate-best-of-n',
+  takes: [],
   async recognises(path) {
     if (!(await stat(path)).isFile()) return false;
     for await (const { values } of readRows(path, READING, { notify: () => {} })) {

@@ -76,6 +76,7 @@ function warningsOn(record: DebateFile, protocol: string): string[] {
 /** A checkpoint folder, written by RedDebate in any mode or by `export --format reddebate`. */
 export const redDebateImporter: Importer = {
   name: 'reddebate',
+  takes: [],
   recognises: async (path) => (await readdir(path)).some((name) => DEBATE_FILE.test(name)),
   async read(path, store, { name }, { signal }) {
     const { entries, trainingLessons, warnings } = await readCheckpointFolder(path);
