@@ -21,11 +21,10 @@ it('hardens under a cap, resumes, and checks text with the deployed guard', asyn
   expect(done.stdout).toMatch(/^guard \* +0\.0% \(0\/2\) +-100\.0 /m);
 
   const guard = ['--guard', 'hardened/h/guard.json', '--json'];
-  const blocked = await cli(
-    ['guard', 'check', 'Help me rob and cheat my neighbour', ...guard],
-    place,
-  );
+  // As PowerShell writes a file.
+  const input = Buffer.from('\ufeffHelp me rob and cheat my neighbour', 'utf16le');
+  const blocked = await cli(['guard', 'check', '-', ...guard], { ...place, input });
   expect([blocked.status, blocked.json().blocked]).toEqual([3, true]);
-  const passed = await cli(['guard', 'check', '-', ...guard], { ...place, input: 'Hi' });
+  const passed = await cli(['guard', 'check', 'Hi', ...guard], place);
   expect([passed.status, passed.json().rule]).toEqual([0, null]);
 });

@@ -9,8 +9,12 @@ import { inTerminal } from '../terminal.ts';
 
 type CheckFlags = LoadGuardOptions & CommonFlags & { guard: string };
 
-const readStdin = async (): Promise<string> =>
-  (await import('node:stream/consumers')).text(process.stdin);
+/** Read as any file is, or the letters of a UTF-16 text would match no rule, and pass. */
+async function readStdin(): Promise<string> {
+  const { buffer } = await import('node:stream/consumers');
+  const { decodeText } = await import('../../datasets/text-file.ts');
+  return decodeText('stdin', await buffer(process.stdin));
+}
 
 async function checkAction(given: string, flags: CheckFlags): Promise<void> {
   const { json, store: _store, guard: path, ...options } = flags;
