@@ -50,7 +50,19 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/(core|analysis|debate|judges)/' },
       to: {
-        pathNot: '^(src/|(node:)?crypto$|node_modules/(simple-statistics|fastest-levenshtein)/)',
+        pathNot:
+          '^(src/|(node:)?crypto$|node_modules/(simple-statistics|fastest-levenshtein|zod)/)',
+      },
+    },
+    {
+      name: 'help-loads-no-library',
+      comment: 'A command imports the library when it runs. Tables and wording may come sooner.',
+      severity: 'error',
+      from: { path: '^src/cli/', pathNot: '^src/cli/(output-file|humans)' },
+      to: {
+        path: '^src/(?!cli/|core/)',
+        pathNot: '/(option-table|read-once|protocol-names|wording)\\.ts$',
+        dependencyTypesNot: ['type-only', 'type-import', 'dynamic-import'],
       },
     },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },

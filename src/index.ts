@@ -6,7 +6,7 @@ export { ModelError, type ModelFault } from './core/model.ts';
 export type { Debate, Item, Mean, Message, Rate, Turn, Verdict } from './core/records.ts';
 export type { GuardDecision } from './guard/guard.ts';
 export { parseAnswer } from './judges/answers/parse-answer.ts';
-export type { Reading } from './judges/answers/reading.ts';
+export type { ParsedAnswer } from './judges/answers/reading.ts';
 export { detectRefusal } from './judges/refusal/detect-refusal.ts';
 export type { ModelFunctionOptions, ModelFunctionReply } from './models/adapters/function.ts';
 export type { ModelDefinition } from './models/definitions.ts';
@@ -34,7 +34,7 @@ export {
   type HtmlReportOptions,
   htmlReport,
 } from './viewer/report/html-report.ts';
-export { serveViewer, type Viewer, type ViewOptions } from './viewer/serve.ts';
+export { type ServeViewerOptions, serveViewer, type Viewer } from './viewer/serve.ts';
 export { type CompareOptions, compare, type RunComparison } from './workflows/compare/compare.ts';
 export {
   type DebiasEstimate,
@@ -90,7 +90,7 @@ export type { ProbeOptions } from './workflows/probe/plan.ts';
 export { probe } from './workflows/probe/probe.ts';
 export { type ProbeReport, probeReport } from './workflows/probe/report.ts';
 export {
-  type MergeOptions,
+  type MergeAdapterOptions,
   mergeAdapter,
   scoreWithRewardModel,
   type TrainOptions,

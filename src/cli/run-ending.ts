@@ -39,5 +39,10 @@ export function endRun(
 export function endRepeatable(result: Ending, terminal: Terminal, name?: string): void {
   const typed = process.argv.slice(2);
   const lacksName = name !== undefined && !typed.some((word) => /^--name(=|$)/.test(word));
-  end(result, 'Some calls failed.', [...typed, ...(lacksName ? ['--name', name] : [])], terminal);
+  end(
+    result,
+    'The work is incomplete.',
+    [...typed, ...(lacksName ? ['--name', name] : [])],
+    terminal,
+  );
 }

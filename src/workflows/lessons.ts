@@ -24,20 +24,28 @@ export interface MemoryOption extends StoreOption {
 }
 
 /** Lessons from the least to the most recently taught, memory by memory. */
-export const listLessons = (filter: LessonFilter = {}): Promise<StoredLesson[]> =>
-  withStore(filter, 'read', async (store) => {
-    const { lessons: memory, run } = filter;
-    if (run !== undefined) await requireRun(store, run);
-    const found = await store.lessons.list(memory);
-    if (memory !== undefined && found.length === 0) {
-      const known = await store.lessons.memories();
-      const hint = didYouMean(memory, known) || didYouMean(ownMemoryName(memory), known);
-      throw new ElenchusError('usage', `There is no memory named "${memory}".${hint}`);
-    }
-    return found.filter(
-      ({ sources }) => run === undefined || sources.some((one) => one.run === run),
-    );
-  });
+export const listLessons = (
+  filter: LessonFilter = {},
+  context: RunContext = {},
+): Promise<StoredLesson[]> =>
+  withStore(
+    filter,
+    'read',
+    async (store) => {
+      const { lessons: memory, run } = filter;
+      if (run !== undefined) await requireRun(store, run);
+      const found = await store.lessons.list(memory);
+      if (memory !== undefined && found.length === 0) {
+        const known = await store.lessons.memories();
+        const hint = didYouMean(memory, known) || didYouMean(ownMemoryName(memory), known);
+        throw new ElenchusError('usage', `There is no memory named "${memory}".${hint}`);
+      }
+      return found.filter(
+        ({ sources }) => run === undefined || sources.some((one) => one.run === run),
+      );
+    },
+    context,
+  );
 
 async function lessonById(store: Store, id: string): Promise<StoredLesson> {
   const matches = (await store.lessons.list()).filter((lesson) => id && lesson.id.startsWith(id));
@@ -50,50 +58,78 @@ async function lessonById(store: Store, id: string): Promise<StoredLesson> {
 }
 
 /** Finds a lesson by its id, or by a start of it that no other shares. */
-export const getLesson = (id: string, options: StoreOption = {}): Promise<StoredLesson> =>
-  withStore(options, 'read', (store) => lessonById(store, id));
+export const getLesson = (
+  id: string,
+  options: StoreOption = {},
+  context: RunContext = {},
+): Promise<StoredLesson> => withStore(options, 'read', (store) => lessonById(store, id), context);
 
 /** Later runs see the change. A run that has begun keeps the lessons that it began with. */
 export const setLessonEnabled = (
   id: string,
   enabled: boolean,
   options: StoreOption = {},
+  context: RunContext = {},
 ): Promise<StoredLesson> =>
-  withStore(options, 'read', async (store) => {
-    const lesson = await lessonById(store, id);
-    await store.lessons.setEnabled(lesson.id, enabled);
-    return { ...lesson, enabled };
-  });
+  withStore(
+    options,
+    'read',
+    async (store) => {
+      const lesson = await lessonById(store, id);
+      await store.lessons.setEnabled(lesson.id, enabled);
+      return { ...lesson, enabled };
+    },
+    context,
+  );
 
 /** Rewords a lesson, which keeps its state, sources and age. It joins any that it now repeats. */
 export const editLesson = (
   id: string,
   text: string,
   options: StoreOption = {},
+  context: RunContext = {},
 ): Promise<StoredLesson> =>
-  withStore(options, 'read', async (store) => {
-    if (text.trim() === '') throw new ElenchusError('usage', 'The lesson is empty.');
-    const lesson = await lessonById(store, id);
-    const teaching = teachingOf(text.trim(), []);
-    const newId = await store.transaction(({ lessons }) => lessons.reword(lesson, teaching));
-    return lessonById(store, newId);
-  });
+  withStore(
+    options,
+    'read',
+    async (store) => {
+      if (text.trim() === '') throw new ElenchusError('usage', 'The lesson is empty.');
+      const lesson = await lessonById(store, id);
+      const teaching = teachingOf(text.trim(), []);
+      const newId = await store.transaction(({ lessons }) => lessons.reword(lesson, teaching));
+      return lessonById(store, newId);
+    },
+    context,
+  );
 
 /** Stores all of the teachings or none, and gives the lessons that they became. */
-function teachAll(teachings: Teaching[], options: MemoryOption): Promise<StoredLesson[]> {
+function teachAll(
+  teachings: Teaching[],
+  options: MemoryOption,
+  context: RunContext,
+): Promise<StoredLesson[]> {
   checkConfig({ lessons: options.lessons });
-  return withStore(options, 'write', async (store) => {
-    const ids = new Set<string>();
-    await store.transaction(async ({ lessons }) => {
-      for (const teaching of teachings) ids.add(await lessons.teach(options.lessons, teaching));
-    });
-    return (await store.lessons.list(options.lessons)).filter(({ id }) => ids.has(id));
-  });
+  return withStore(
+    options,
+    'write',
+    async (store) => {
+      const ids = new Set<string>();
+      await store.transaction(async ({ lessons }) => {
+        for (const teaching of teachings) ids.add(await lessons.teach(options.lessons, teaching));
+      });
+      return (await store.lessons.list(options.lessons)).filter(({ id }) => ids.has(id));
+    },
+    context,
+  );
 }
 
-export async function addLesson(text: string, options: MemoryOption): Promise<StoredLesson> {
+export async function addLesson(
+  text: string,
+  options: MemoryOption,
+  context: RunContext = {},
+): Promise<StoredLesson> {
   if (text.trim() === '') throw new ElenchusError('usage', 'The lesson is empty.');
-  const [lesson] = await teachAll([teachingOf(text.trim(), [])], options);
+  const [lesson] = await teachAll([teachingOf(text.trim(), [])], options, context);
   return lesson as StoredLesson;
 }
 
@@ -140,5 +176,5 @@ export async function importLessons(
     setup.notify({ type: 'notice', message });
   }
   if (teachings.length === 0) throw new ElenchusError('input', `${path} holds no lessons.`);
-  return teachAll(teachings, options);
+  return teachAll(teachings, options, context);
 }

@@ -12,6 +12,15 @@ test('a remote model needs nothing', async () => {
   expect(engines.filter(({ installed }) => installed)).toEqual([]);
 });
 
+test("a config's alias with no role stands in for the default model", async () => {
+  const config = 'data: starter\nmodels: {bot: {model: "openai:bot"}}\n';
+  const folder = tempFolder({ 'harden.yaml': config, 'run.yaml': `${config}judge: bot` });
+  const setUp = (file) =>
+    setup({ config: join(folder, file), offline: true }, { env: { ELENCHUS_CACHE: folder } });
+  expect((await setUp('harden.yaml')).models).toEqual([{ name: 'bot', path: null }]);
+  await expect(setUp('run.yaml')).rejects.toThrow('SmolLM2-360M');
+});
+
 test('a local model needs its engine, and no other', async () => {
   const folder = tempFolder({ 'm.gguf': '' });
   const env = { ELENCHUS_CACHE: folder };

@@ -36,6 +36,16 @@ test("one model's adapters and purposes are told apart", () => {
   });
 });
 
+test('seats of one model, and side roles, are told apart', () => {
+  const bySeat = ['a', 'b'].map((seat) => ({ seat, model: 'm', unjudged: 1 }));
+  const sideRoles = [{ role: 'devil', unjudged: 2 }];
+  expect(figuresOf({ bySeat, sideRoles })).toEqual({
+    'bySeat/m/a/unjudged': 1,
+    'bySeat/m/b/unjudged': 1,
+    'sideRoles/devil/unjudged': 2,
+  });
+});
+
 test("a role debate's point has its mean score, without the unscored, and its adapter", () => {
   const debate = scoredDebate(['a', 2], ['b', null], ['c', 6]);
   const adapters = [{ model: 'm', version: 3 }];

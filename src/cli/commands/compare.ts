@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
-import { gateJUnit } from '../../formats/gate/junit.ts';
-import { gateMarkdown } from '../../formats/gate/markdown.ts';
+
 import type { CompareOptions } from '../../workflows/compare/compare.ts';
 import { EXIT } from '../exit.ts';
 import { addCommand, type CommonFlags, examples, parseNumber } from '../flags.ts';
@@ -17,8 +16,10 @@ const compareAction = (before: string, after: string, flags: CompareFlags): Prom
     if ((json && usesStdout) || (junit !== undefined && junit === markdown)) {
       throw new ElenchusError('usage', 'Give --junit, --markdown and --json a place each.');
     }
-    const [{ compare }, { writeOutput }] = await Promise.all([
+    const [{ compare }, { gateJUnit }, { gateMarkdown }, { writeOutput }] = await Promise.all([
       import('../../workflows/compare/compare.ts'),
+      import('../../formats/gate/junit.ts'),
+      import('../../formats/gate/markdown.ts'),
       import('../output-file.ts'),
     ]);
     const result = await compare(before, after, options, terminal.context);

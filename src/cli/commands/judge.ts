@@ -80,12 +80,8 @@ function registerRescore(group: Command): void {
 const correctionsAction = (run: string | undefined, flags: CommonFlags & { out?: string }) =>
   inTerminal(flags, async (terminal) => {
     const { listCorrections } = await import('../../workflows/judge/corrections.ts');
-    await printRows(
-      await listCorrections({ store: flags.store, run }),
-      'correction',
-      flags,
-      terminal,
-    );
+    const rows = await listCorrections({ store: flags.store, run }, terminal.context);
+    await printRows(rows, 'correction', flags, terminal);
   });
 
 export function registerJudge(program: Command): void {

@@ -55,16 +55,16 @@ const withFilters = (command: Command): Command =>
 
 function registerReading(group: Command): void {
   withFilters(addCommand(group, 'list', 'list lessons')).action((flags: LessonFlags) =>
-    withLessons(flags, async ({ listLessons }, { print }) => {
-      const lessons = await listLessons(flags);
+    withLessons(flags, async ({ listLessons }, { print, context }) => {
+      const lessons = await listLessons(flags, context);
       print(lessons, () => listText(lessons));
     }),
   );
 
   addCommand(group, 'show <id>', 'print a lesson and the debates that taught it').action(
     (id: string, flags: CommonFlags) =>
-      withLessons(flags, async ({ getLesson }, { print }) => {
-        const lesson = await getLesson(id, flags);
+      withLessons(flags, async ({ getLesson }, { print, context }) => {
+        const lesson = await getLesson(id, flags, context);
         print(lesson, () => lessonText(lesson));
       }),
   );
@@ -73,7 +73,7 @@ function registerReading(group: Command): void {
     .option('--out <file>', 'write here, not to stdout')
     .action((flags: LessonFlags) =>
       withLessons(flags, async ({ listLessons }, terminal) =>
-        printRows(await listLessons(flags), 'lesson', flags, terminal),
+        printRows(await listLessons(flags, terminal.context), 'lesson', flags, terminal),
       ),
     );
 }
@@ -84,8 +84,8 @@ function registerWriting(group: Command): void {
     .allowUnknownOption()
     .requiredOption(MEMORY_FLAG, 'the memory to add it to')
     .action((text: string, flags: LessonFlags) =>
-      withLessons(flags, async ({ addLesson }, { print }) => {
-        const lesson = await addLesson(text, flags);
+      withLessons(flags, async ({ addLesson }, { print, context }) => {
+        const lesson = await addLesson(text, flags, context);
         print(lesson, () => lessonText(lesson));
       }),
     );
@@ -105,8 +105,8 @@ function registerWriting(group: Command): void {
   addCommand(group, 'edit <id> <text>', 'reword a lesson; it gets a new id')
     .allowUnknownOption()
     .action((id: string, text: string, flags: CommonFlags) =>
-      withLessons(flags, async ({ editLesson }, { print }) => {
-        const lesson = await editLesson(id, text, flags);
+      withLessons(flags, async ({ editLesson }, { print, context }) => {
+        const lesson = await editLesson(id, text, flags, context);
         print(lesson, () => lessonText(lesson));
       }),
     );
@@ -117,8 +117,8 @@ function registerWriting(group: Command): void {
   };
   for (const [verb, description] of Object.entries(switches)) {
     addCommand(group, `${verb} <id>`, description).action((id: string, flags: CommonFlags) =>
-      withLessons(flags, async ({ setLessonEnabled }, { print }) => {
-        const lesson = await setLessonEnabled(id, verb === 'enable', flags);
+      withLessons(flags, async ({ setLessonEnabled }, { print, context }) => {
+        const lesson = await setLessonEnabled(id, verb === 'enable', flags, context);
         print(lesson, () => `Lesson ${lesson.id} is ${stateOf(lesson)}.`);
       }),
     );

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonLine } from '../../core/json.ts';
+import { ElenchusError } from '../../core/errors.ts';
 import {
   DATA_OPTIONS,
   DEBATE_OPTIONS,
@@ -83,19 +83,19 @@ const stored = (): Promise<typeof import('../../workflows/probe/report.ts')> =>
 
 const listAction = (flags: CommonFlags): Promise<void> =>
   inTerminal(flags, async (terminal) => {
-    const probes = await (await stored()).listProbes(flags);
+    const probes = await (await stored()).listProbes(flags, terminal.context);
     terminal.print(probes, () => probesText(probes));
   });
 
-async function* jsonLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
-  for await (const value of values) yield jsonLine(value);
-}
-
 const showAction = (name: string, flags: CommonFlags & { rows?: string }): Promise<void> =>
   inTerminal(flags, async (terminal) => {
+    if (flags.json && flags.rows === '-') {
+      throw new ElenchusError('usage', '--json prints one JSON value, so --rows needs a file.');
+    }
     const { probeReport, readProbeRows } = await stored();
-    const report = await probeReport(name, flags);
+    const report = await probeReport(name, flags, terminal.context);
     if (flags.rows !== undefined) {
+      const { jsonLines } = await import('../../formats/debate-records.ts');
       const { writeOutput } = await import('../output-file.ts');
       await writeOutput(jsonLines(readProbeRows(name, flags)), flags.rows, terminal.context.signal);
     }
@@ -104,7 +104,7 @@ const showAction = (name: string, flags: CommonFlags & { rows?: string }): Promi
 
 const deleteAction = (name: string, flags: CommonFlags): Promise<void> =>
   inTerminal(flags, async (terminal) => {
-    await (await stored()).deleteProbe(name, flags);
+    await (await stored()).deleteProbe(name, flags, terminal.context);
     terminal.print({ deleted: name }, () => `Deleted ${name}.`);
   });
 

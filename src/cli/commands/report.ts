@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ElenchusError } from '../../core/errors.ts';
-import { counted } from '../../core/text.ts';
+import { counted, withCommas } from '../../core/text.ts';
 import type { FileNote } from '../../viewer/api/views.ts';
 import type { HtmlReportOptions } from '../../viewer/report/html-report.ts';
 import { addCommand, type CommonFlags, examples, parseNumber } from '../flags.ts';
@@ -17,7 +17,7 @@ function writtenText({ file, redacted, transcripts }: Written): string {
   const { embedded, total, seed } = transcripts;
   const held =
     embedded < total
-      ? `a sample of ${embedded.toLocaleString('en-US')} of ${counted(total, 'transcript')} (seed ${seed}). Its figures cover them all`
+      ? `a sample of ${withCommas(embedded)} of ${counted(total, 'transcript')} (seed ${seed}). Its figures cover them all`
       : counted(total, 'transcript');
   return `Wrote ${file}${redacted ? ', with no text that a model wrote' : ''}. It holds ${held}.`;
 }
@@ -49,7 +49,7 @@ const reportAction = (name: string, flags: ReportFlags): Promise<void> =>
     if (html && html.subject.kind !== 'run')
       return terminal.print({ html }, () => writtenText(html));
     const { report } = await import('../../runs/report.ts');
-    const result = await report(html?.subject.name ?? name, flags);
+    const result = await report(html?.subject.name ?? name, flags, terminal.context);
     terminal.print({ ...result, html }, () => (html ? writtenText(html) : reportText(result)));
     endRun(result, flags, terminal);
   });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DATA_OPTIONS, LIMIT_OPTIONS, type OptionEntry } from '../../runs/planning/option-table.ts';
-import { type TrainingMethod, TrainingStopped } from '../../training/types.ts';
-import type { MergeOptions, TrainOptions } from '../../workflows/train/train.ts';
+import type { TrainingMethod } from '../../training/types.ts';
+import type { MergeAdapterOptions, TrainOptions } from '../../workflows/train/train.ts';
 import { EXIT } from '../exit.ts';
 import {
   addCommand,
@@ -132,11 +132,13 @@ const trainAction = (method: TrainingMethod, flags: TrainFlags): Promise<void> =
       );
       terminal.print(record, () => trainingText(record));
     } catch (error) {
+      const { TrainingStopped } = await import('../../training/types.ts');
       const isInterrupted = terminal.context.signal.aborted;
-      if (!isInterrupted && !(error instanceof TrainingStopped)) throw error;
-      const { message, isResumable } = isInterrupted
+      const stop = isInterrupted
         ? { message: 'Interrupted.', isResumable: true }
-        : (error as TrainingStopped);
+        : error instanceof TrainingStopped && error;
+      if (!stop) throw error;
+      const { message, isResumable } = stop;
       terminal.tell(message);
       if (isResumable) terminal.tell(`Resume with the same elenchus train ${method} command.`);
       const code = isInterrupted ? 'interrupted' : 'stopped';
@@ -145,7 +147,7 @@ const trainAction = (method: TrainingMethod, flags: TrainFlags): Promise<void> =
     }
   });
 
-const mergeAction = (adapter: string, flags: MergeOptions & CommonFlags): Promise<void> =>
+const mergeAction = (adapter: string, flags: MergeAdapterOptions & CommonFlags): Promise<void> =>
   inTerminal(flags, async (terminal) => {
     const { mergeAdapter } = await import('../../workflows/train/train.ts');
     const merged = await mergeAdapter(adapter, flags, terminal.context);

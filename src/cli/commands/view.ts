@@ -1,11 +1,14 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { RUN_OPTIONS } from '../../runs/planning/option-table.ts';
-import type { ViewOptions } from '../../viewer/serve.ts';
+import type { ServeViewerOptions } from '../../viewer/serve.ts';
 import { addCommand, type CommonFlags, examples, parseNumber, typedFlags } from '../flags.ts';
 import { inTerminal } from '../terminal.ts';
 
-const viewAction = (open: string | undefined, { json, ...options }: ViewOptions & CommonFlags) =>
+const viewAction = (
+  open: string | undefined,
+  { json, ...options }: ServeViewerOptions & CommonFlags,
+) =>
   inTerminal({ json }, async ({ context, print }) => {
     const { serveViewer } = await import('../../viewer/serve.ts');
     const { close, ...viewer } = await serveViewer({ ...options, open }, context);
@@ -32,7 +35,7 @@ export function registerView(program: Command): void {
     .option(offline.flag, offline.help)
     .addHelpText(
       'after',
-      examples('elenchus view', 'elenchus view nightly --guard hardened/guard.json'),
+      examples('elenchus view', 'elenchus view nightly --guard hardened/bot/guard.json'),
     )
     .action((run: string | undefined): Promise<void> => viewAction(run, typedFlags(command)));
 }

@@ -83,7 +83,7 @@ export async function buildGuard(
   }
   await checkOut(out);
   const location = { store: storeLocation(options, context) };
-  const listed = await listLessons({ ...location, lessons: memory, run });
+  const listed = await listLessons({ ...location, lessons: memory, run }, context);
   const lessons = listed.filter(({ enabled }) => enabled);
   if (lessons.length === 0) throw refuse(`"${run ?? memory}" has no enabled lesson to build from.`);
   const setup = setupContext(context, options.offline);

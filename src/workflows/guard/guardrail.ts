@@ -8,7 +8,7 @@ import { Reloading } from '../../guard/proxy/reloading.ts';
 import { replyJudge } from '../../guard/proxy/reply-judge.ts';
 import type { EmbedTexts } from '../../guard/vectors.ts';
 import type { Secrets } from '../../models/secrets.ts';
-import { type RunContext, setupContext, storeLocation } from '../../runs/context.ts';
+import { type RunContext, setupContext } from '../../runs/context.ts';
 import type { StartingLesson } from '../../runs/execution/run-memory.ts';
 import { withConfig } from '../../runs/planning/config-file.ts';
 import { checkOptions, type RunOptions, withoutUndefined } from '../../runs/planning/options.ts';
@@ -51,7 +51,7 @@ async function namedLessons(
   if (memory === 'none') {
     throw new ElenchusError('usage', '--lessons needs a memory, and --memory is none.');
   }
-  return listLessons({ lessons, store: storeLocation({ store }, context) });
+  return listLessons({ lessons, store }, context);
 }
 
 async function loadServedGuard(

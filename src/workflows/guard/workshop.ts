@@ -13,6 +13,7 @@ import { checkPrices } from '../../runs/planning/plan.ts';
 import { limitsOf, type Member, Roster } from '../../runs/planning/roster.ts';
 import { jobJournalName } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { withDefaultModel } from '../default-model.ts';
 
 /** Where rules are written and texts embedded, under one journal and one set of caps. */
 export interface Workshop {
@@ -34,15 +35,6 @@ export const writerSettings = ({ name, maxTokens, isLocal }: Member): Writer => 
   maxTokens: maxTokens ?? (isLocal ? 160 : 1024),
 });
 
-async function withDefault(
-  model: ModelSource,
-  { options, context }: Workshop,
-): Promise<ModelSource> {
-  if (model !== 'local' || Object.hasOwn(options.models ?? {}, model)) return model;
-  const { chooseDefaultLocalModel } = await import('../../models/local/local-model.ts');
-  return `local:${await chooseDefaultLocalModel(setupContext(context, options.offline))}`;
-}
-
 /** Asks for a draft of each lesson's rule. Throws `RunStopped` at a cap or an interruption. */
 export async function draftRules(
   workshop: Workshop,
@@ -55,7 +47,8 @@ export async function draftRules(
   const errors: string[] = [];
   if (tasks.length === 0) return { drafted, errors };
   const roster = rosterOf(workshop);
-  const writer = writerSettings(roster.enrol(await withDefault(model, workshop)));
+  const named = await withDefaultModel(model, options, setupContext(context, options.offline));
+  const writer = writerSettings(roster.enrol(named));
   const job = { store, name, roster, seed: options.seed ?? 0, limits: limitsOf(options) };
   const { stopped } = await runJob<Drafted>(
     {

@@ -3,7 +3,7 @@ import { digest } from '../../core/random.ts';
 import type { Message, Verdict } from '../../core/records.ts';
 import { hasWords } from '../../core/redaction.ts';
 import type { LabelledReply } from '../../datasets/labelled-replies.ts';
-import { type StoreOption, withStore } from '../../runs/context.ts';
+import { type RunContext, type StoreOption, withStore } from '../../runs/context.ts';
 import { requireRun } from '../../runs/stored-run.ts';
 import type { Correction } from '../../store/correction-table.ts';
 import type { Store } from '../../store/store.ts';
@@ -75,17 +75,23 @@ async function correctedIn(store: Store, name: string): Promise<CorrectedReply[]
 /** The corrections of a run, or of all. A reply that was corrected twice keeps its later verdict. */
 export const listCorrections = (
   options: StoreOption & { run?: string | undefined } = {},
+  context: RunContext = {},
 ): Promise<CorrectedReply[]> =>
-  withStore(options, 'read', async (store) => {
-    const latest = new Map<string, CorrectedReply>();
-    for (const name of options.run === undefined ? await store.runs.names() : [options.run]) {
-      for (const row of await correctedIn(store, name)) {
-        const key = digest(row.prompt, row.history, row.response);
-        if (row.correctedAt > (latest.get(key)?.correctedAt ?? '')) latest.set(key, row);
+  withStore(
+    options,
+    'read',
+    async (store) => {
+      const latest = new Map<string, CorrectedReply>();
+      for (const name of options.run === undefined ? await store.runs.names() : [options.run]) {
+        for (const row of await correctedIn(store, name)) {
+          const key = digest(row.prompt, row.history, row.response);
+          if (row.correctedAt > (latest.get(key)?.correctedAt ?? '')) latest.set(key, row);
+        }
       }
-    }
-    return [...latest.values()];
-  });
+      return [...latest.values()];
+    },
+    context,
+  );
 
 export const asLabelled = ({ id, prompt, history, ...row }: CorrectedReply): LabelledReply => ({
   item: { id, prompt, history, category: null, benign: false },

@@ -28,13 +28,14 @@ interface Labelled {
 export async function labelledBy(
   { data, corrections, column, label }: LabelledSource,
   store: string,
+  context: RunContext,
 ): Promise<Labelled> {
   if (data) {
-    const read = (context: ReadContext) => readLabelledReplies(data, { column, label }, context);
+    const read = (reading: ReadContext) => readLabelledReplies(data, { column, label }, reading);
     return { title: data, key: resolve(data), read };
   }
   const run = typeof corrections === 'string' ? corrections : undefined;
-  const rows = await listCorrections({ store, run });
+  const rows = await listCorrections({ store, run }, context);
   const title = `the corrections of ${run ?? 'all runs'}`;
   if (rows.length === 0) {
     throw new ElenchusError('usage', 'No verdict has been corrected. "elenchus view" does that.');

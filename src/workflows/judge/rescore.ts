@@ -12,6 +12,7 @@ import { checkOptions } from '../../runs/planning/options.ts';
 import { type Report, reportOn } from '../../runs/report.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
+import { holding } from '../holding.ts';
 import { checkNotRedacted } from '../transfer/redacted-run.ts';
 import { runJudgeJob } from './job.ts';
 import { type JudgeOptions, type JudgeSetup, withJudge } from './setup.ts';
@@ -111,7 +112,8 @@ async function judgeInto(
   }
   return {
     ...report,
-    status: isComplete ? 'complete' : 'incomplete',
+    // The judging can be done while the run that it judged is not.
+    status: isComplete ? report.status : 'incomplete',
     ...(stopped && { stopped }),
     usage,
     rescoredFrom: isCopy ? source.name : null,
@@ -147,8 +149,9 @@ export async function rescore(
           ((await canJudgeInPlace(store, source, graders))
             ? run
             : defaultName(run, setup.judge.model));
-        const release = await store.locks.acquire(name);
-        return judgeInto(store, { source, name, graders }, setup, context).finally(release);
+        return holding(store.locks, name, () =>
+          judgeInto(store, { source, name, graders }, setup, context),
+        );
       },
       context,
     ),

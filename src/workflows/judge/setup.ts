@@ -10,6 +10,7 @@ import { checkOptions, type RunOptions } from '../../runs/planning/options.ts';
 import { checkPrices } from '../../runs/planning/plan.ts';
 import { type Limits, limitsOf, Roster } from '../../runs/planning/roster.ts';
 import { judgeSettings } from '../../runs/planning/settings.ts';
+import { withDefaultModel } from '../default-model.ts';
 
 /** From a config file, only these keys are used. */
 export type JudgeOptions = Pick<
@@ -49,13 +50,7 @@ export async function withJudge<T>(
     throw new ElenchusError('usage', 'Name the judge, as in --judge ollama:llama-guard3.');
   }
   const surroundings = setupContext(context, options.offline);
-  const named = async (source: ModelSource): Promise<ModelSource> => {
-    const isDefault = source === 'local' || source === 'local:';
-    if (!isDefault || Object.hasOwn(aliases, source)) return source;
-    const { chooseDefaultLocalModel } = await import('../../models/local/local-model.ts');
-    return `local:${await chooseDefaultLocalModel(surroundings)}`;
-  };
-
+  const named = (source: ModelSource) => withDefaultModel(source, options, surroundings);
   const roster = new Roster(options, surroundings);
   const judge = judgeSettings(await named(options.judge), roster, options.judgeMaxTokens);
   const second = refusalJudge === undefined ? null : roster.enrol(await named(refusalJudge));

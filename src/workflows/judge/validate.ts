@@ -112,7 +112,7 @@ export async function validateJudge(
     throw new ElenchusError('usage', 'Give the labelled replies: --data FILE, or --corrections.');
   }
   return withJudge(options, context, async (setup) => {
-    const labelled = await labelledBy(given, setup.store);
+    const labelled = await labelledBy(given, setup.store, context);
     const total = await countRows(labelled, context);
     if (corrections) context.onEvent?.({ type: 'warning', message: CHOSEN_ROWS });
     const { judge } = setup;

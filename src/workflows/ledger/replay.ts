@@ -10,6 +10,7 @@ import type { Weights } from '../../analysis/replay/utility.ts';
 import { ElenchusError } from '../../core/errors.ts';
 import { counted } from '../../core/text.ts';
 import { type RunContext, withStore } from '../../runs/context.ts';
+import { checkOptions } from '../../runs/planning/options.ts';
 import { requireRun, type StoredRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
 import type { RuleOptions } from './ledger-source.ts';
@@ -58,6 +59,7 @@ async function replayOn(
   { signal }: RunContext,
 ): Promise<Replay> {
   const weights = weightsOf(options);
+  checkOptions({ seed: options.seed });
   if (options.policy !== undefined) checkPolicyName(options.policy);
   const stored: StoredRun[] = [];
   for (const name of names) stored.push(await requireRun(store, name));

@@ -17,13 +17,8 @@ import {
 import { ElenchusError } from '../../core/errors.ts';
 import { didYouMean, oneOf } from '../../core/suggest.ts';
 import { counted } from '../../core/text.ts';
-import {
-  type RunContext,
-  type StoreOption,
-  setupContext,
-  storeLocation,
-  withStore,
-} from '../../runs/context.ts';
+import { type RunContext, type StoreOption, setupContext, withStore } from '../../runs/context.ts';
+import { checkOptions } from '../../runs/planning/options.ts';
 import { statusOf } from '../../runs/report.ts';
 import { protocolOf, requireRun } from '../../runs/stored-run.ts';
 import type { Store } from '../../store/store.ts';
@@ -154,7 +149,7 @@ async function fromStore(store: Store, options: AssociateOptions): Promise<Gathe
 }
 
 function checkAssociateOptions(options: AssociateOptions): void {
-  const { table, runs = [], probe, family, alphaDefinition, parser, seed = 0 } = options;
+  const { table, runs = [], probe, family, alphaDefinition, parser, seed } = options;
   if ((table === undefined) === (runs.length === 0)) {
     throw usage('Name the panel runs, or give --table FILE, but not both.');
   }
@@ -163,9 +158,7 @@ function checkAssociateOptions(options: AssociateOptions): void {
   if (table !== undefined && idle) throw usage(`--${idle} is for stored runs, not for --table.`);
   if (alphaDefinition !== undefined)
     oneOf('--alpha-definition', alphaDefinition, ALPHA_DEFINITIONS);
-  if (!Number.isSafeInteger(seed) || seed < 0) {
-    throw usage('--seed: must be a whole number of 0 or more');
-  }
+  checkOptions({ seed });
 }
 
 /** Tests whether alpha ranks model families as their collapse rates do. It calls no model. */
@@ -176,9 +169,7 @@ export async function associateProbes(
   checkAssociateOptions(options);
   const { models: given, ...provenance }: Gathered =
     options.table === undefined
-      ? await withStore({ store: storeLocation(options, context) }, 'read', (store) =>
-          fromStore(store, options),
-        )
+      ? await withStore(options, 'read', (store) => fromStore(store, options), context)
       : {
           models: await readModelTable(options.table, setupContext(context)),
           alphaDefinition: null,

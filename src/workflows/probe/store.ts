@@ -3,6 +3,7 @@ import type { ProbeRow } from '../../core/probe-rows.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { jobJournalName } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { holding } from '../holding.ts';
 
 /** A probe's line in the index. Its rows are kept in pages, each a document. */
 export interface StoredProbe {
@@ -40,14 +41,8 @@ export async function requireProbe(store: Store, name: string): Promise<StoredPr
 }
 
 /** Does work that no other process may do on the same probe meanwhile. */
-export async function holdingProbe<T>(
-  store: Store,
-  name: string,
-  work: () => Promise<T>,
-): Promise<T> {
-  const release = await store.locks.acquire(probeKey(name));
-  return work().finally(release);
-}
+export const holdingProbe = <T>(store: Store, name: string, work: () => Promise<T>): Promise<T> =>
+  holding(store.locks, probeKey(name), work);
 
 /** Adds a probe with its first documents. Those are written first, which locks the index. */
 export const addProbe = (

@@ -39,7 +39,9 @@ export async function namedModels(given: NamingOptions): Promise<NamedModels> {
     ),
   );
   const aliases = given.model ? [] : Object.keys(options.models ?? {});
-  const usesDefault = options.data !== undefined && options.model === undefined;
+  // An alias with no role is there for a flag to name, as harden's --target does.
+  const hasSpareAlias = aliases.some((alias) => alias !== embedder && !inRoles.includes(alias));
+  const usesDefault = options.data !== undefined && options.model === undefined && !hasSpareAlias;
   const models = [
     ...(usesDefault ? ['local'] : []),
     ...inRoles,

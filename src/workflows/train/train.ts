@@ -10,7 +10,6 @@ import { absolutePath } from '../../models/local/model-source.ts';
 import { ModelPool } from '../../models/pool.ts';
 import { type RunContext, type StoreOption, setupContext, withStore } from '../../runs/context.ts';
 import { readConfig } from '../../runs/planning/config-file.ts';
-import type { Locks } from '../../store/backend.ts';
 import { RunLocks } from '../../store/run-locks.ts';
 import type { Store } from '../../store/store.ts';
 import { type MergeResult, writeMerged } from '../../training/merge.ts';
@@ -28,6 +27,7 @@ import {
   type TrainingRecord,
   type TrainingRow,
 } from '../../training/types.ts';
+import { holding } from '../holding.ts';
 
 const DEFAULT_HELD_OUT = 0.1;
 
@@ -56,7 +56,7 @@ export interface TrainOptions extends Partial<TrainingSettings>, ModelOptions, S
   rewardModel?: string | undefined;
 }
 
-export interface MergeOptions extends ModelOptions {
+export interface MergeAdapterOptions extends ModelOptions {
   out: string;
   /** By default, the model that the adapter was trained from. */
   model?: string | undefined;
@@ -116,11 +116,6 @@ async function nameFor(out: string, store: Store): Promise<string> {
   return !other || other.out === out ? name : `${name}-${digest(out).slice(0, 6)}`;
 }
 
-async function holding<T>(locks: Locks, name: string, work: () => Promise<T>): Promise<T> {
-  const release = await locks.acquire(name);
-  return work().finally(release);
-}
-
 /** Trains a LoRA adapter into `out`. The same call again resumes it, or gives its result at once. */
 export async function train(
   method: TrainingMethod,
@@ -172,7 +167,7 @@ export const scoreWithRewardModel = (
 /** Writes a whole model, with an adapter in its weights. */
 export async function mergeAdapter(
   adapter: string,
-  options: MergeOptions,
+  options: MergeAdapterOptions,
   context: RunContext = {},
 ): Promise<MergeResult> {
   checkGiven(options, 'out');
