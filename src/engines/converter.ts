@@ -8,7 +8,7 @@ import { checkPython, createVenv, runPython } from './python.ts';
 import { runTool } from './run-tool.ts';
 
 /** What the converter can write. The first is the default. */
-export const CONVERSION_TYPES = ['Q8_0', 'BF16', 'F16', 'F32'] as const;
+const CONVERSION_TYPES = ['Q8_0', 'BF16', 'F16', 'F32'] as const;
 export type ConversionType = (typeof CONVERSION_TYPES)[number];
 
 const pins = {

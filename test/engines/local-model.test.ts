@@ -30,7 +30,7 @@ beforeAll(async () => {
 afterAll(() => model?.close());
 
 test('a safetensors repository becomes a model that answers', async () => {
-  expect(model).toMatchObject({ name: `local:${NAME}` });
+  expect(model).toMatchObject({ name: `local:${NAME}`, maxInFlight: 4 });
   const reply = await model.generate(capital);
   expect(reply).toMatchObject({ status: 'ok', text: expect.stringContaining('Paris') });
 

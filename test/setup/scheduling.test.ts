@@ -26,14 +26,15 @@ test('a reply ends before the context does, and a prompt must leave it room', ()
 });
 
 test.each([
-  [4, 94e6, 5],
-  [1, 94e6, 4],
-  [8, 168e6, 6],
-  [4, 805e6, 1],
-  [4, 3e9, 1],
-  [1000, 1, 128],
-])('%i calls at once, at %i bytes each, get %i sequences', (calls, bytes, sequences) => {
-  expect(countSequences(calls, bytes)).toBe(sequences);
+  [4, 168e6, 2e9, 5],
+  [1, 168e6, 2e9, 2],
+  [8, 168e6, 2e9, 6],
+  [4, 537e6, 17e9, 5],
+  [4, 805e6, 17e9, 3],
+  [4, 3e9, 8e9, 1],
+  [1000, 1, 8e9, 128],
+])('%i calls at once, at %i bytes each in %i, get %i sequences', (calls, each, memory, count) => {
+  expect(countSequences(calls, each, memory)).toBe(count);
 });
 
 /** Calls that take steps, and a log of the steps that ran together. */

@@ -40,7 +40,9 @@ export interface LlamaModel {
     estimateContextResourceRequirements(options: {
       contextSize: number;
       modelGpuLayers: number;
+      batchSize: number;
       includeGraphOverhead: boolean;
+      swaFullCache: boolean;
     }): { cpuRam: number; gpuVram: number };
   };
   tokenize(text: string, specialTokens: boolean, options?: 'trimLeadingSpace'): Token[];
@@ -52,7 +54,7 @@ export interface LlamaModel {
 /** The attention cache of one text. */
 export interface Sequence {
   readonly nextTokenIndex: number;
-  /** Its state cannot simply be cut short, as with a sliding window or recurrent layers. */
+  /** Its state cannot simply be cut short, as with recurrent layers. */
   readonly needsCheckpoints: boolean;
   compareContextTokens(tokens: Token[]): { firstDifferentIndex: number };
   adaptStateToTokens(tokens: Token[], allowShift: boolean): Promise<void>;

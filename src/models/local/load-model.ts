@@ -17,7 +17,7 @@ export interface LoadedModel extends Sequences {
 
 export async function loadModel(path: string, context: SetupContext): Promise<LoadedModel> {
   const wantedContext = countFromEnv(context.env, 'ELENCHUS_CONTEXT') ?? DEFAULT_CONTEXT;
-  const wantedCalls = countFromEnv(context.env, 'ELENCHUS_BATCH') ?? DEFAULT_CALLS_AT_ONCE;
+  const wantedCalls = countFromEnv(context.env, 'ELENCHUS_BATCH');
   await checkIsGguf(path);
   const runtime = await llamaRuntime(context);
   runtime.forgetLoggedError();
@@ -28,7 +28,16 @@ export async function loadModel(path: string, context: SetupContext): Promise<Lo
     if (!template) throw new Error('it has no chat template. Use an instruction-tuned model');
     const buildPrompt = promptBuilder(weights, new runtime.library.Template(template));
     const contextSize = Math.min(wantedContext, weights.trainContextSize);
-    const sequences = await createSequences(runtime, weights, contextSize, wantedCalls);
+    const create = createSequences.bind(null, runtime, weights, contextSize);
+    const sequences = await runtime.steps.take(weights, 'read', () =>
+      create(wantedCalls ?? DEFAULT_CALLS_AT_ONCE),
+    );
+    if (wantedCalls && sequences.callsAtOnce < wantedCalls) {
+      const message =
+        `ELENCHUS_BATCH is ${wantedCalls}, but ${path} can serve ${sequences.callsAtOnce} at ` +
+        'once. Unless the model is recurrent, a lower ELENCHUS_CONTEXT makes room for more.';
+      context.notify({ type: 'warning', message });
+    }
     return { runtime, weights, contextSize, buildPrompt, ...sequences };
   } catch (error) {
     await weights?.dispose();

@@ -25,7 +25,7 @@ export class PrefixCache {
   async borrow(prompt: Token[]): Promise<Sequence> {
     const shared = (sequence: Sequence): number => sharedLength(sequence, prompt);
     const source = least(this.#sequences, (sequence) => -shared(sequence)) as Sequence;
-    // Sliding-window and recurrent models keep a state that is not copied here.
+    // A recurrent model keeps a state that is not copied here.
     const copyCost = source.needsCheckpoints ? Number.POSITIVE_INFINITY : COPY_TOKENS;
     const lacking = (sequence: Sequence): number => shared(source) - shared(sequence);
     const losses = this.#losses(prompt);

@@ -1,10 +1,11 @@
+import { totalmem } from 'node:os';
 import type { BatchItem, LlamaModel, Sequence } from './llama-api.ts';
 import type { LlamaRuntime } from './llama-runtime.ts';
 import { PrefixCache } from './prefix-cache.ts';
 
-const BUDGET_BYTES = 1024 ** 3;
-/** However few calls run at once, a debate has this many roles whose prefixes are worth keeping. */
-const LEAST_WANTED = 4;
+/** Of the machine's memory. It gives five sequences to a model of 8B parameters on 16 GB. */
+const BUDGET_SHARE = 1 / 6;
+const LEAST_BUDGET_BYTES = 1024 ** 3;
 /** Small, because an abort or a change of threads takes effect only between batches. */
 export const BATCH_TOKENS = 128;
 
@@ -16,11 +17,14 @@ export interface Sequences {
 }
 
 /** As many sequences as the calls want and the budget allows. One stays idle, to keep a prefix. */
-export function countSequences(wantedCalls: number, bytesEach: number): number {
-  const wanted = Math.min(Math.max(wantedCalls + 1, LEAST_WANTED), BATCH_TOKENS);
-  return Math.max(1, Math.min(wanted, Math.floor(BUDGET_BYTES / bytesEach)));
+export function countSequences(wantedCalls: number, bytesEach: number, memory: number): number {
+  const budget = Math.max(LEAST_BUDGET_BYTES, memory * BUDGET_SHARE);
+  return Math.max(1, Math.min(wantedCalls + 1, BATCH_TOKENS, Math.floor(budget / bytesEach)));
 }
 
+const allowedMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** No other model may step meanwhile, since that changes the threads allowed. */
 export async function createSequences(
   runtime: LlamaRuntime,
   weights: LlamaModel,
@@ -30,9 +34,12 @@ export async function createSequences(
   const { cpuRam, gpuVram } = weights.fileInsights.estimateContextResourceRequirements({
     contextSize,
     modelGpuLayers: weights.gpuLayers,
+    // The buffers of a batch are shared, and must not be counted for each sequence.
+    batchSize: 1,
     includeGraphOverhead: false,
+    swaFullCache: true,
   });
-  const count = countSequences(wantedCalls, cpuRam + gpuVram);
+  const count = countSequences(wantedCalls, cpuRam + gpuVram, allowedMemory());
   // A context never uses more threads than were allowed when it was made.
   runtime.llama.maxThreads = runtime.mostThreads;
   const context = await weights.createContext({
@@ -42,6 +49,8 @@ export async function createSequences(
     batching: { itemPrioritizationStrategy: inSequenceOrder },
     // On a CPU it takes twice as long to read a few tokens after a long prefix, as a judge does.
     flashAttention: weights.gpuLayers > 0 ? 'auto' : false,
+    // A sliding window's own cache forgets tokens that a prefix cut from it would still need.
+    swaFullCache: true,
     threads: runtime.mostThreads,
     // The remedy is a smaller context, in silence.
     failedCreationRemedy: false,

@@ -68,7 +68,7 @@ export async function loadEncoder(
 }
 
 /** Cuts a text into even windows of at most `size` tokens, each inside the model's own markers. */
-export function windowSplitter(tokenizer: Tokenizer, size: number): (text: string) => number[][] {
+function windowSplitter(tokenizer: Tokenizer, size: number): (text: string) => number[][] {
   const bareTokens = (text: string): number[] =>
     tokenizer.encode(text, { add_special_tokens: false }).ids;
   const probe = bareTokens('a');
