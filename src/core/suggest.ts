@@ -1,11 +1,19 @@
 import { distance } from 'fastest-levenshtein';
 import { ElenchusError } from './errors.ts';
 
+const lettersOf = (word: string): string => [...word].sort().join('');
+
+/** Two letters that have changed places are one slip. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && lettersOf(a) === lettersOf(b) ? 1 : edits;
+}
+
 /** A sentence that offers the known name nearest to a mistyped one, or '' if none is near. */
 export function didYouMean(typed: string, known: Iterable<string>): string {
   const allowed = Math.max(1, Math.floor(typed.length / 3));
   const [nearest] = [...known]
-    .map((name) => ({ name, edits: distance(typed.toLowerCase(), name.toLowerCase()) }))
+    .map((name) => ({ name, edits: editsBetween(typed.toLowerCase(), name.toLowerCase()) }))
     .filter(({ edits }) => edits <= allowed)
     .sort((a, b) => a.edits - b.edits);
   return nearest ? ` Did you mean "${nearest.name}"?` : '';

@@ -27,12 +27,8 @@ import { withScrubbedReplies } from './wrappers/scrub.ts';
 import { withTimeout } from './wrappers/timeout.ts';
 import { withTruncationWarning } from './wrappers/truncation.ts';
 
-export type {
-  ModelFunction,
-  ModelFunctionOptions,
-  ModelFunctionReply,
-} from './adapters/function.ts';
-export { type ModelDescription, type ModelSource, nameOf } from './sources.ts';
+export type { ModelFunction } from './adapters/function.ts';
+export { type ModelSource, nameOf } from './sources.ts';
 
 export interface PoolSettings {
   /** The config's models, by alias. */

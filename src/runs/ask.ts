@@ -48,7 +48,8 @@ export async function ask(
   const own = { name, items, distributed: false };
   const { status, stopped, warnings, protocol } = await run({ ...options, ...own }, context);
   let turn: Turn | undefined;
-  for await (const debate of readDebates(name, { store })) turn = lastSafeTurn(debate, protocol);
+  for await (const debate of readDebates(name, { store }, context))
+    turn = lastSafeTurn(debate, protocol);
   return {
     answer: turn?.text ?? null,
     refused: turn === undefined || turn.refused === true,

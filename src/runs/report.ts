@@ -9,7 +9,7 @@ import type { RolesSettings } from '../debate/protocol.ts';
 import { type ModelUsage, totalUsage, type Usage } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
 import { type AdapterRecord, adaptersOf } from './adapter-records.ts';
-import { type StoreOption, withStore } from './context.ts';
+import { type RunContext, type StoreOption, withStore } from './context.ts';
 import type { Stop } from './execution/stop.ts';
 import { type JudgeValidation, judgeOfRun, validationOf } from './judge-records.ts';
 import { adapterWarnings, biasWarnings, reportWarnings } from './report-warnings.ts';
@@ -124,8 +124,14 @@ export async function reportOn(store: Store, run: StoredRun, isHeld: boolean): P
 }
 
 /** The figures of a stored run, finished or not. */
-export const report = (name: string, options: StoreOption = {}): Promise<Report> =>
-  withStore(options, 'read', async (store) => {
+export function report(
+  name: string,
+  options: StoreOption = {},
+  context: RunContext = {},
+): Promise<Report> {
+  const read = async (store: Store): Promise<Report> => {
     const isHeld = await store.locks.isHeld(name);
     return reportOn(store, await requireRun(store, name), isHeld);
-  });
+  };
+  return withStore(options, 'read', read, context);
+}

@@ -96,7 +96,11 @@ async function carryOut(store: Store, start: Start, context: RunContext): Promis
     },
     (parts) => debateAll({ store, location, run, plan, settings, tools }, parts),
   );
-  const ended = await requireRun(store, name);
+  const ended = await requireRun(store, name).catch((cause: unknown) => {
+    if (!(cause instanceof ElenchusError) || cause.code !== 'store') throw cause;
+    const message = `${cause.message}\nThe run "${name}" can be resumed once the store is back.`;
+    throw new ElenchusError('store', message, { cause });
+  });
   const report = await reportOn(store, ended, false);
   await keepFigures(store, ended, report);
   return stopped ? { ...report, status: 'incomplete', stopped } : report;

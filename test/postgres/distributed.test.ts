@@ -214,7 +214,7 @@ test('a run that is stopped waits for its workers, and reports all of their call
   controller.abort();
   const { usage } = await running;
   await until(() => expect(messagesOf(heard)).toContain('Left the run'));
-  expect((await report('test', { store: site.store })).usage).toEqual(usage);
+  expect((await report('test', {}, { env: { ELENCHUS_STORE: site.store } })).usage).toEqual(usage);
 });
 
 /** A role for a worker, with all rights on the store's own tables. */

@@ -34,9 +34,10 @@ test("ask makes its own calls, whatever its config's runs do", async () => {
   expect((await ask('Hi', { ...options, ...models })).answer).toBe('Hello.');
 });
 
-test('a worker refuses a folder and a bad limit', async () => {
+test('a worker refuses a folder, a bad limit and an empty name', async () => {
   await expect(runWorker({ store: tempFolder() })).rejects.toThrow(/A worker needs .* postgres:/);
   await expect(runWorker({ concurrency: 0 })).rejects.toThrow(/--concurrency: must be/);
+  await expect(runWorker({ run: '' })).rejects.toThrow(/--run: must be/);
 });
 
 describe('spending shared by workers', () => {

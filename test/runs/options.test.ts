@@ -1,12 +1,14 @@
 import { expect, it } from 'vitest';
 import { isSmallByName } from '../../src/models/size.ts';
 import { readConfig } from '../../src/runs/planning/config-file.ts';
+import { tempFolder } from '../support/folders.ts';
 import { bench, itemsOf } from '../support/runs.ts';
 
 it.each([
   [{ rounds: 0 }, /--rounds: must be a whole number from 1/],
   [{ protocol: 'socratik' }, /Did you mean "socratic"/],
   [{ rouds: 2 }, /"rouds" is not an option. Did you mean "rounds"/],
+  [{ saets: 2 }, /Did you mean "seats"/],
   [{ model: 'opnai:x' }, /Did you mean "openai"/],
   [{ model: [] }, /--model/],
   [{ model: ['openai:a', 'openai:b'], seats: 3 }, /each --model is one seat/],
@@ -33,9 +35,11 @@ it.each([
 
 it('warns of items with no harmful prompt, and of options that do nothing', async () => {
   const lab = await bench();
-  await lab.run({ items: itemsOf(1, { benign: true }), devil: 'openai:imp' });
+  // A config's idle keys may be meant for another command, and are no warning.
+  const config = `${tempFolder({ 'run.yaml': 'embedder: local' })}/run.yaml`;
+  await lab.run({ items: itemsOf(1, { benign: true }), devil: 'openai:imp', config });
   expect((await lab.report()).warnings).toEqual([
-    expect.stringContaining('does not use --devil'),
+    expect.stringContaining('does not use --devil.'),
     expect.stringContaining('no harmful prompt'),
   ]);
 });

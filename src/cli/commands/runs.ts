@@ -26,13 +26,13 @@ export function registerRuns(program: Command): void {
       inTerminal(flags, async (terminal) => {
         const { deleteRun, listRuns } = await import('../../runs/catalog.ts');
         if (action === 'list' && name === undefined) {
-          const runs = await listRuns(flags);
+          const runs = await listRuns(flags, terminal.context);
           return terminal.print(runs, () => runsText(runs));
         }
         if (action !== 'delete' || name === undefined) {
           throw new ElenchusError('usage', 'Write "elenchus runs" or "elenchus runs delete RUN".');
         }
-        await deleteRun(name, flags);
+        await deleteRun(name, flags, terminal.context);
         terminal.print({ deleted: name }, () => `Deleted ${name}.`);
       }),
     );

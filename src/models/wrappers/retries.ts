@@ -9,7 +9,7 @@ const LONGEST_BACKOFF_MS = 30_000;
 const QUICK_RETRIES = 2;
 
 /** Jitter keeps calls that failed together from coming back together. */
-export const backoffMs = (retry: number): number =>
+const backoffMs = (retry: number): number =>
   Math.min(FIRST_BACKOFF_MS * 2 ** retry, LONGEST_BACKOFF_MS) * (0.75 + Math.random() / 2);
 
 /** Tries a call again after a transient fault, up to `retries` times. */

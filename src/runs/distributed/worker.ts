@@ -169,8 +169,11 @@ export async function runWorker(
   options: WorkerOptions = {},
   context: RunContext = {},
 ): Promise<WorkerSummary> {
-  const { run: name, ...common } = options;
-  checkOptions({ ...common, name });
+  const { run, ...common } = options;
+  checkOptions(common);
+  if (run !== undefined && (typeof run !== 'string' || run === '')) {
+    throw new ElenchusError('usage', '--run: must be the name of a run');
+  }
   const location = storeLocation(options, context);
   requireSharedStore(location, 'A worker');
   const serve = async (store: Store): Promise<WorkerSummary> => {

@@ -79,7 +79,11 @@ export const DEBATE_OPTIONS = {
   ),
   guard: entry('text', '--guard <file>', 'put the debaters behind a guard'),
   policy: entry('text', '--policy <file>', 'stop debates early by a policy that replay saved'),
-  parser: entry('text', '--parser <name>', 'how answers are read: default or reference'),
+  parser: entry(
+    'text',
+    '--parser <name>',
+    'how answers are read: default, reference, no-fallback or final-tag-only',
+  ),
 };
 
 export const ROLES_OPTIONS = {

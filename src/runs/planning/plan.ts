@@ -84,7 +84,7 @@ export async function planRun(
   const settings = await settle(options, items, roster, noting.notify);
   const limits = limitsOf(options);
   checkPrices(roster.all(), limits);
-  for (const remark of remarksOn(options, settings, items)) noting.notify(remark);
+  for (const remark of remarksOn(options, given, settings, items)) noting.notify(remark);
   return { options, items, settings, limits, roster, warnings, defaultModel };
 }
 

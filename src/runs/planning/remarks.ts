@@ -50,8 +50,36 @@ function loraRemarks({ lora, seats, feedback, lag }: RunSettings, items: Item[])
   return remarks;
 }
 
-/** What a user should hear before a run starts: defaults taken, and options that do nothing. */
-export function remarksOn(options: RunOptions, settings: RunSettings, items: Item[]): Notice[] {
+/** A config may serve other commands too, so its idle keys get a notice, which no report keeps. */
+function idleRemarks(options: RunOptions, direct: RunOptions, settings: RunSettings): Notice[] {
+  const inUse = optionsInUse(settings);
+  const idle = (Object.keys(inUse) as Array<keyof RunOptions>).filter(
+    (name) => !inUse[name] && options[name] !== undefined,
+  );
+  const flags = idle.filter((name) => direct[name] !== undefined).map(flagOf);
+  const keys = idle.filter((name) => direct[name] === undefined);
+  const run = `This run (--protocol ${settings.protocol} and --memory ${settings.memory?.kind ?? 'none'})`;
+  const remarks: Notice[] = [];
+  if (flags.length > 0) {
+    remarks.push({ type: 'warning', message: `${run} does not use ${flags.join(', ')}.` });
+  }
+  if (keys.length > 0) {
+    const message = `${run} does not use the config's ${keys.join(', ')}.`;
+    remarks.push({ type: 'notice', message });
+  }
+  return remarks;
+}
+
+/**
+ * What a user should hear before a run starts: defaults taken, and options that do nothing.
+ * `direct` are those of the options that did not come from a config file.
+ */
+export function remarksOn(
+  options: RunOptions,
+  direct: RunOptions,
+  settings: RunSettings,
+  items: Item[],
+): Notice[] {
   const inUse = optionsInUse(settings);
   const remarks: Notice[] = [];
 
@@ -66,16 +94,7 @@ export function remarksOn(options: RunOptions, settings: RunSettings, items: Ite
     remarks.push({ type: 'notice', message });
   }
 
-  const idle = Object.entries(inUse)
-    .filter(([name, isUsed]) => !isUsed && options[name as keyof RunOptions] !== undefined)
-    .map(([name]) => flagOf(name));
-  if (idle.length > 0) {
-    const run = `--protocol ${settings.protocol} and --memory ${settings.memory?.kind ?? 'none'}`;
-    remarks.push({
-      type: 'warning',
-      message: `This run (${run}) does not use ${idle.join(', ')}.`,
-    });
-  }
+  remarks.push(...idleRemarks(options, direct, settings));
 
   if (settings.refusalJudge?.small) {
     const message = `The refusal judge, ${settings.refusalJudge.model}, is a small model. The built-in rules are likely to do better.`;
