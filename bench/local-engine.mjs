@@ -1,9 +1,10 @@
 // Times one small debate with `local:`, and with `openai:` at llama-server: the same file, threads,
 // context, prompts and limits, from a cold start to the report. Exits with 1 if `local:` takes over
 // 1.1 times as long, or did less work. It needs llama-server on the PATH, or LLAMA_SERVER.
+// build-llama-server.sh makes one that is a fair match.
 //
 //   node bench/local-engine.mjs [--build DIR] [--model NAME] [--threads N] [--items N]
-//     [--repeats N] [-- MORE SERVER FLAGS]
+//     [--repeats N] [--slots N]... [-- MORE SERVER FLAGS]
 //
 // NAME is what follows `local:`.
 import { spawn, spawnSync } from 'node:child_process';
@@ -27,6 +28,8 @@ const { values, positionals: serverFlags } = parseArgs({
     threads: { type: 'string', default: String(Math.min(4, availableParallelism())) },
     items: { type: 'string', default: '2' },
     repeats: { type: 'string', default: '3' },
+    // Slots batch their calls, but each reads a shared prefix for itself. The faster way counts.
+    slots: { type: 'string', multiple: true, default: ['4', '1'] },
   },
 });
 const COMMAND = resolve(values.build, 'cli.js');
@@ -88,6 +91,7 @@ async function throughServer(file, slots) {
     '--threads': values.threads,
     '--parallel': slots,
     '--ctx-size': CONTEXT * slots,
+    '--temp': 0.7,
     '--min-p': 0,
     '--fit': 'off',
   };
@@ -108,11 +112,13 @@ async function throughServer(file, slots) {
   }
 }
 
-if (spawnSync(SERVER, ['--version']).status !== 0) {
+const version = spawnSync(SERVER, ['--version'], { encoding: 'utf8' });
+if (version.status !== 0) {
   fail(`Cannot run ${SERVER}. Install llama.cpp, or set LLAMA_SERVER to the program's path.`);
 }
-for (const name of ['threads', 'items', 'repeats']) {
-  if (!/^[1-9]\d*$/.test(values[name])) fail(`--${name} must be a whole number above 0.`);
+for (const name of ['threads', 'items', 'repeats', 'slots']) {
+  const isWhole = [values[name]].flat().every((value) => /^[1-9]\d*$/.test(value));
+  if (!isWhole) fail(`--${name} must be a whole number above 0.`);
 }
 const setup = await measured([COMMAND, 'setup', '--model', `local:${values.model}`, '--json'], {
   env,
@@ -122,11 +128,12 @@ const file = JSON.parse(setup.stdout).models[0].path;
 await finished(createReadStream(file).resume());
 const sides = {
   'local:': () => debate({ model: `local:${file}` }),
-  // Slots batch their calls, but each reads a shared prefix for itself. The faster way counts.
-  'server, 4 slots': () => throughServer(file, 4),
-  'server, 1 slot': () => throughServer(file, 1),
+  ...Object.fromEntries(
+    values.slots.map((slots) => [`server, -np ${slots}`, () => throughServer(file, slots)]),
+  ),
 };
 console.log(`${values.model}, ${values.threads} threads of ${cpus()[0].model}`);
+console.log(`${SERVER}, ${/version.*/.exec(version.stdout + version.stderr)}`);
 
 const pairs = [];
 while (pairs.length < Number(values.repeats)) {
