@@ -37,10 +37,10 @@ const ask = async (model, content, options?) => {
 
 test('a prefix cut from a text longer than a sliding window gives the reply of a fresh model', async () => {
   const path = await windowModel();
-  const prompt = `${numbers(1, 320)} why?`;
+  const prompt = `${numbers(1, 400)} why?`;
   const fresh = await using(path, (model) => ask(model, prompt));
   const reused = await using(path, async (model) => {
-    await ask(model, numbers(1, 800));
+    await ask(model, numbers(1, 720));
     return ask(model, prompt);
   });
   expect(fresh).not.toBe('');
