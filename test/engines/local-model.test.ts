@@ -25,9 +25,14 @@ const story = (settings) => ask('Write a long story about a dragon.', settings);
 
 let model: Model;
 beforeAll(async () => {
+  process.execArgv.push('--input-type=module');
   model = await openLocalModel(NAME, context);
 });
 afterAll(() => model?.close());
+
+test("starts under a flag of Node's that a fork cannot take, and leaves it in place", () => {
+  expect(process.execArgv.pop()).toBe('--input-type=module');
+});
 
 test('a safetensors repository becomes a model that answers', async () => {
   expect(model).toMatchObject({ name: `local:${NAME}`, maxInFlight: 4 });

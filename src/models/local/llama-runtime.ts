@@ -40,6 +40,9 @@ export async function llamaRuntime(context: SetupContext): Promise<LlamaRuntime>
 async function start(folder: string, fixedThreads: number | undefined): Promise<LlamaRuntime> {
   const library = await importEngine<LlamaModule>(folder);
   let loggedError: string | undefined;
+  // It tries its binary in a fork, which would inherit flags such as --input-type, and fail.
+  const nodeFlags = process.execArgv;
+  process.execArgv = [];
   const llama = await library
     .getLlama({
       build: 'never',
@@ -58,6 +61,9 @@ async function start(folder: string, fixedThreads: number | undefined): Promise<
           'Serve the model yourself, and name it with openai: or ollama:.',
         { cause: error },
       );
+    })
+    .finally(() => {
+      process.execArgv = nodeFlags;
     });
   const mostThreads = fixedThreads ?? Math.max(1, Math.min(allowedCores(), llama.cpuMathCores));
   const threadsNow = fixedThreads ? () => fixedThreads : watchFreeCores(mostThreads);
