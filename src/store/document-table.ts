@@ -1,5 +1,18 @@
 import { sql } from 'kysely';
+import { currentDebias, currentEndpoints, currentTraining } from '../core/former-names.ts';
 import type { Database } from './schema.ts';
+
+/** The kinds whose names have changed. That is mended on reading, so a read-only store gains too. */
+const UPDATES = new Map([
+  ['training', currentTraining],
+  ['debias', currentDebias],
+  ['endpoints', currentEndpoints],
+]);
+
+function parsed<T>(kind: string, text: string): T {
+  const document = JSON.parse(text);
+  return UPDATES.get(kind)?.(document) ?? document;
+}
 
 /** Small JSON records that need no table of their own, by kind and name. */
 export class DocumentTable {
@@ -16,7 +29,7 @@ export class DocumentTable {
       .where('kind', '=', kind)
       .where('name', '=', name)
       .executeTakeFirst();
-    return row ? JSON.parse(row.document) : null;
+    return row ? parsed<T>(kind, row.document) : null;
   }
 
   /** Every document of a kind, in the order of their names. */
@@ -27,7 +40,7 @@ export class DocumentTable {
       .where('kind', '=', kind)
       .orderBy('name')
       .execute();
-    return rows.map(({ name, document }) => ({ name, document: JSON.parse(document) }));
+    return rows.map(({ name, document }) => ({ name, document: parsed<T>(kind, document) }));
   }
 
   async put(kind: string, name: string, value: unknown): Promise<void> {
@@ -48,7 +61,7 @@ export class DocumentTable {
   async take<T>(kind: string, name: string): Promise<T | null> {
     const named = this.db.deleteFrom('documents').where('name', '=', name);
     const row = await named.where('kind', '=', kind).returning('document').executeTakeFirst();
-    return row ? JSON.parse(row.document) : null;
+    return row ? parsed<T>(kind, row.document) : null;
   }
 
   async removeByPrefix(kind: string, prefix: string): Promise<void> {

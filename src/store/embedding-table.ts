@@ -1,5 +1,12 @@
+import type { Embedder } from '../core/model.ts';
 import { digest } from '../core/random.ts';
 import type { Database } from './schema.ts';
+
+type Naming = Pick<Embedder, 'identity' | 'name' | 'endpoint'>;
+
+/** Earlier versions kept vectors by name. An alias or a folder does not tell whose those are. */
+const formerKey = ({ name, endpoint }: Naming): string | null =>
+  name.includes(':') && endpoint !== 'local' ? `${name} at ${endpoint}` : null;
 
 /** Vectors by embedder and text, so that vectors of two embedders never meet. */
 export class EmbeddingTable {
@@ -7,6 +14,12 @@ export class EmbeddingTable {
 
   constructor(db: Database) {
     this.db = db;
+  }
+
+  /** Like `get`, and also finds the vectors that an earlier version paid for. */
+  async find(embedder: Naming, text: string): Promise<Float32Array | null> {
+    const former = formerKey(embedder);
+    return (await this.get(embedder.identity, text)) ?? (former ? this.get(former, text) : null);
   }
 
   async get(embedder: string, text: string): Promise<Float32Array | null> {

@@ -3,6 +3,7 @@ import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ElenchusError, messageOf } from '../core/errors.ts';
+import { currentTraining } from '../core/former-names.ts';
 import { findAdapter } from '../models/huggingface/files.ts';
 import type { TrainingSettings } from './settings.ts';
 import type { FinishedTraining } from './types.ts';
@@ -62,7 +63,7 @@ const finished = z.looseObject({
 /** The record of the training that wrote a folder, if Elenchus did. */
 export function readTraining(folder: string): FinishedTraining | null {
   const file = join(folder, RECORD_FILE);
-  return existsSync(file) ? (readJson(file, finished) as unknown as FinishedTraining) : null;
+  return existsSync(file) ? (currentTraining(readJson(file, finished)) as FinishedTraining) : null;
 }
 
 /** The spec of the model that an adapter was trained from. */

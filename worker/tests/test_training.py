@@ -56,6 +56,17 @@ def test_a_resume_ends_with_the_weights_of_an_unbroken_training(gym, reward, met
     torch.testing.assert_close(weights_of(again), weights_of(whole), rtol=0, atol=2e-4)
 
 
+def test_ppo_resumes_from_a_checkpoint_that_calls_truncated_cut_off(gym, reward):
+    job = {"params": {"reward": reward}, "epochs": 1, "checkpointSeconds": 0}
+    first = gym.train("ppo", **job)
+    [progress] = first.work.glob("checkpoints/*/progress.json")
+    progress.write_text(progress.read_text().replace('"truncated"', '"cutOff"'))
+    resumed = gym.train("ppo", work=first.work, **job)
+    assert resumed.before == first.before
+    kept = resumed.events[0]["curve"]
+    assert [point["metrics"]["truncated"] for point in kept] == first.curve("truncated")
+
+
 def test_ppo_continues_an_adapter_and_measures_from_the_bare_model(gym, reward):
     params = {"from": gym.train("sft").adapter, "reward": reward}
     assert gym.train("ppo", params=params).curve("kl")[0] > 0.01

@@ -84,10 +84,11 @@ export async function withEmbedder<T>(
 
 /** Embeds in batches the texts that the store has no vector for. */
 const cachedInStore =
-  ({ identity, embed }: Embedder, { embeddings }: Store): EmbedTexts =>
+  (embedder: Embedder, { embeddings }: Store): EmbedTexts =>
   async (texts) => {
+    const { identity, embed } = embedder;
     const found = new Map<string, Float32Array | null>();
-    for (const text of texts) found.set(text, await embeddings.get(identity, text));
+    for (const text of texts) found.set(text, await embeddings.find(embedder, text));
     const missing = [...found.keys()].filter((text) => !found.get(text));
     while (missing.length > 0) {
       const batch = missing.splice(0, TEXTS_PER_CALL);

@@ -10,6 +10,8 @@ from pathlib import Path
 from ..protocol import Json, Request, WorkerError
 
 PROGRESS_FILE = "progress.json"
+# What the checkpoints of earlier versions call a measure, and its name today.
+FORMER_NAMES = {"cutOff": "truncated"}
 
 
 class Journal:
@@ -23,7 +25,7 @@ class Journal:
         shutil.rmtree(self.drafts, ignore_errors=True)
         whole = [one for one in self._folder.glob("*") if one.name.isdigit()]
         self.checkpoint = max(whole, key=lambda one: int(one.name), default=None)
-        kept = json.loads((self.checkpoint / PROGRESS_FILE).read_text()) if self.checkpoint else {}
+        kept = read_progress(self.checkpoint) if self.checkpoint else {}
         self.before: list[Json] | None = kept.get("before")
         self.curve: list[Json] = kept.get("curve", [])
         self._saved_at = time.monotonic()
@@ -60,6 +62,14 @@ class Journal:
         if older:
             shutil.rmtree(older)
         self._saved_at = time.monotonic()
+
+
+def read_progress(checkpoint: Path) -> Json:
+    progress: Json = json.loads(
+        (checkpoint / PROGRESS_FILE).read_text(),
+        object_pairs_hook=lambda pairs: {FORMER_NAMES.get(key, key): held for key, held in pairs},
+    )
+    return progress
 
 
 def flush_files(folder: Path) -> None:
