@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { ElenchusError, messageOf } from '../../core/errors.ts';
@@ -36,10 +36,23 @@ export function checkAddress(host: string, port: number, token: string | undefin
   );
 }
 
+/** Node's own sweep spares a connection that has yet to send anything, as a browser's spare one. */
+function idleCloser(server: Server): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => {
+    sockets.add(socket.once('close', () => sockets.delete(socket)));
+  });
+  return () => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
+}
+
 export async function listen(app: Hono, host: string, port: number): Promise<Listening> {
   // A library must not replace its host's global Request and Response.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  const closeIdle = idleCloser(server);
   await once(server.listen(port, host), 'listening').catch((cause: NodeJS.ErrnoException) => {
     const why =
       cause.code === 'EADDRINUSE' ? 'it is in use. Choose another --port.' : messageOf(cause);
@@ -50,7 +63,7 @@ export async function listen(app: Hono, host: string, port: number): Promise<Lis
     url: `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`,
     port: bound.port,
     async close() {
-      const sweep = setInterval(() => server.closeIdleConnections(), SWEEP_MS);
+      const sweep = setInterval(closeIdle, SWEEP_MS);
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await new Promise((resolve) => server.close(resolve));
       clearInterval(sweep);
