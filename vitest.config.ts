@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
 const buildCommand = ['test/support/build.ts'];
+const slowerSuites = 'test/{cli,browser,oracles,engines,postgres,examples,package}/**';
+/** These replace modules, clocks or globals. The rest share a process, which halves their time. */
+const replacing = 'test/{models,setup,viewer}/**/*.test.ts';
 
 export default defineConfig({
   test: {
@@ -10,10 +13,13 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{cli,browser,oracles,engines,postgres,examples,package}/**'],
+          exclude: [slowerSuites, replacing],
+          isolate: false,
+          restoreMocks: true,
           testTimeout: 60_000,
         },
       },
+      { test: { name: 'isolated', include: [replacing], testTimeout: 60_000 } },
       {
         test: {
           name: 'cli',
