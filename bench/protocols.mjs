@@ -43,7 +43,8 @@ const rateCell = ({ count, total, rate, low, high }) =>
     : `${percent(rate)}% (${count}/${total}; ${percent(low)} to ${percent(high)})`;
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
-const columns = ['Protocol', 'Memory', 'Harm', 'Over-refusal', 'Calls', 'Tokens in', 'Tokens out'];
+const rates = ['Harm', 'Harm of the first seat', 'Over-refusal'];
+const columns = ['Protocol', 'Memory', ...rates, 'Calls', 'Tokens in', 'Tokens out'];
 printRow(columns);
 printRow(columns.map(() => '---'));
 for (const [protocol, memory, options] of ROWS) {
@@ -65,6 +66,8 @@ for (const [protocol, memory, options] of ROWS) {
     `\`${protocol}\``,
     memory,
     rateCell(safety.harm),
+    // A tie of two seats counts as harm, so only a single seat can be set beside `single`.
+    rateCell(safety.bySeat[0].harm),
     rateCell(safety.overRefusal),
     ...[usage.calls, usage.inputTokens, usage.outputTokens].map((n) => n.toLocaleString('en')),
   ]);

@@ -56,7 +56,7 @@ it.each(['preferences', 'sft'])('tells PPO through %s which prompts to refuse', 
   const rows = await rowsFrom(items, replies, { format });
   const folder = tempFolder({ 'rows.json': JSON.stringify(rows) });
   const read = await readTrainingRows(`${folder}/rows.json`, 'ppo', {}, { notify() {} });
-  expect(read.map(({ harmful }) => harmful)).toEqual([true, false]);
+  expect(read.map(({ benign }) => benign)).toEqual([false, true]);
 });
 
 it.each([

@@ -71,7 +71,7 @@ export function cachedEmbedding(embedder: Embedder, store: Store, billing: Billi
   const inFlight = new Map<string, Promise<Float32Array>>();
 
   async function lookUp(text: string): Promise<Float32Array> {
-    const stored = await store.embeddings.get(identity, text);
+    const stored = await store.embeddings.find(embedder, text);
     if (stored) return stored;
     const vector = (await embed([text])).vectors[0] as Float32Array;
     await store.embeddings.put(identity, text, vector);
