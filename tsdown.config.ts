@@ -15,11 +15,14 @@ function sourceHash(): string {
   return hash.digest('hex');
 }
 
-/** Loading their hundreds of files would double the start-up. Their types stay imports. */
-const BUNDLED = ['commander', 'kysely', 'zod'];
+/** Finding and loading their files would double the start-up. Their types stay imports. */
+const BUNDLED = ['commander', 'fastest-levenshtein', 'kysely', 'zod'];
 
-const licenceOf = (name: string): string =>
-  `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
+function licenceOf(name: string): string {
+  const folder = join('node_modules', name);
+  const file = readdirSync(folder).find((entry) => entry.startsWith('LICENSE')) ?? 'LICENSE';
+  return `${name}\n\n${readFileSync(join(folder, file), 'utf8')}`;
+}
 
 /** The parts of the library that commands load, each with all that it imports. */
 const PARTS = {
